@@ -14,6 +14,7 @@
 
   <modules>
     <module>kernel</module>
+    <module>src/formats</module>
   </modules>
 
   <properties>

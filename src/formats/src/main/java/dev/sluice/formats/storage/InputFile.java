@@ -1,0 +1,49 @@
+package dev.sluice.formats.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A file to read, from any thread. It opens itself on first use, and may be used again after {@link
+ * #close}, so a folder of any size needs only a few descriptors.
+ */
+public interface InputFile extends Closeable {
+  /**
+   * A stream, such as standard input, as a file. What is read of it is kept in a temporary file, so
+   * that it can be read again.
+   */
+  static InputFile spooled(String name, InputStream stream) {
+    return new SpooledFile(name, stream);
+  }
+
+  /** The path as the user would write it, for messages. */
+  String name();
+
+  /** The length in bytes. Reads a stream to its end. */
+  long size() throws IOException;
+
+  /** The length in bytes if it is known without reading, or -1. */
+  long knownSize();
+
+  /** When the file was last changed. */
+  Instant modified();
+
+  /** Fills the rest of {@code target} from {@code position}; throws if the file ends before. */
+  void read(long position, ByteBuffer target) throws IOException;
+
+  /** The bytes from the start. */
+  InputStream stream() throws IOException;
+
+  /** As {@link #stream}, with the promise that nothing reads after it, so nothing is spooled. */
+  default InputStream lastStream() throws IOException {
+    return stream();
+  }
+
+  /** A local file with these bytes, for mapping. Reads a stream to its end. */
+  Optional<Path> localPath() throws IOException;
+}

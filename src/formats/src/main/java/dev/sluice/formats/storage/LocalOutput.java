@@ -1,0 +1,54 @@
+package dev.sluice.formats.storage;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Writes beside the target, then renames over it. */
+final class LocalOutput extends AbstractOutput {
+  private final String name;
+  private final Path target;
+  private final TemporaryFile draft;
+
+  LocalOutput(String name, Path target) throws IOException {
+    this.name = name;
+    this.target = target;
+    Path folder = target.resolveSibling(".");
+    boolean replaces = Files.exists(target);
+    if (!Files.isWritable(folder) || (replaces && !Files.isWritable(target))) {
+      throw new AccessDeniedException(name, null, "permission denied");
+    }
+    // A private file must not become readable by being replaced.
+    draft =
+        replaces && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null
+            ? new TemporaryFile(
+                folder, PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(target)))
+            : new TemporaryFile(folder);
+  }
+
+  @Override
+  void append(ByteBuffer bytes) throws IOException {
+    try {
+      draft.append(bytes);
+    } catch (IOException e) {
+      throw new IOException("cannot write " + name + ": " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void publish() throws IOException {
+    draft.channel().close();
+    Files.move(draft.path(), target, ATOMIC_MOVE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    draft.close();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.sluice.formats.storage;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The machine's own file system. */
+final class LocalStorage implements Storage {
+  static final LocalStorage INSTANCE = new LocalStorage();
+
+  private LocalStorage() {}
+
+  @Override
+  public boolean isFolder(String path) {
+    return Files.isDirectory(Path.of(path));
+  }
+
+  @Override
+  public Optional<InputFile> find(String path) throws IOException {
+    Path file = Path.of(path);
+    if (Files.notExists(file) || Files.isDirectory(file)) {
+      return Optional.empty();
+    }
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    // A named pipe, as in <(command), can be read only once.
+    return Optional.of(
+        attributes.isRegularFile()
+            ? new LocalFile(file, attributes)
+            : new SpooledFile(path, new FileInputStream(path)));
+  }
+
+  @Override
+  public List<InputFile> list(String folder, int depth) throws IOException {
+    List<InputFile> files = new ArrayList<>();
+    Files.walkFileTree(
+        Path.of(folder),
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        depth,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            // A link that leads nowhere is listed, so that reading it fails rather than loses rows.
+            if (attributes.isRegularFile() || attributes.isSymbolicLink()) {
+              files.add(new LocalFile(file, attributes));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    files.sort(Comparator.comparing(InputFile::name));
+    return files;
+  }
+
+  @Override
+  public OutputFile create(String path) throws IOException {
+    Path file = Path.of(path);
+    if (Files.isDirectory(file)) {
+      throw new IOException(path + " is a folder; name a file to write");
+    }
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      // A device or a pipe must not be renamed over.
+      return new HeldOutput(new FileOutputStream(path), true);
+    }
+    Path target = resolved(path);
+    if (!Files.isDirectory(target.resolveSibling("."))) {
+      throw new NoSuchFileException(path, null, "its folder does not exist");
+    }
+    return new LocalOutput(path, target);
+  }
+
+  @Override
+  public boolean isSameFile(String path, String other) throws IOException {
+    return Files.exists(Path.of(path)) && Files.exists(Path.of(other))
+        ? Files.isSameFile(Path.of(path), Path.of(other))
+        : resolved(path).equals(resolved(other));
+  }
+
+  /** Follows links as far as the path exists. */
+  private static Path resolved(String path) throws IOException {
+    return new File(path).getCanonicalFile().toPath();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.sluice.formats.storage;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** A place that keeps files under paths. Implementations are safe to share between threads. */
+public interface Storage {
+  /** The machine's own file system. */
+  static Storage local() {
+    return LocalStorage.INSTANCE;
+  }
+
+  /** Whether the path names a folder. */
+  boolean isFolder(String path) throws IOException;
+
+  /** The file at the path, if there is one. Nothing is opened until it is read. */
+  Optional<InputFile> find(String path) throws IOException;
+
+  /** The files up to {@code depth} levels below a folder, ordered by path. */
+  List<InputFile> list(String folder, int depth) throws IOException;
+
+  /** Starts a file that appears at the path, replacing any other, only when it is published. */
+  OutputFile create(String path) throws IOException;
+
+  /** Whether both paths exist or would be created as the same file, through links too. */
+  boolean isSameFile(String path, String other) throws IOException;
+}
