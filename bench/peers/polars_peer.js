@@ -1,0 +1,73 @@
+// Polars through its Node.js binding. The twin of polars_peer.py, for Arm.
+// With no arguments it serves a job. With INPUT OUTPUT QUERY it filters one file into another.
+const fs = require("node:fs");
+const pl = require("nodejs-polars");
+
+const WANTED_RUNS = 5;
+
+require("node:v8").setFlagsFromString("--expose-gc");
+const gc = require("node:vm").runInNewContext("gc");
+
+/** A frame is freed by a finalizer. Running it lets Polars reuse the memory, as it would in Python. */
+async function freeFrames() {
+  gc();
+  await new Promise(setImmediate);
+}
+
+/** Repeats work by the rule in Budget.java. Freeing its result is not timed. */
+async function medianOf(work, budget) {
+  const times = [];
+  const start = performance.now();
+  let rows;
+  do {
+    const before = performance.now();
+    rows = work();
+    times.push(performance.now() - before);
+    await freeFrames();
+  } while (performance.now() - start < (times.length < WANTED_RUNS ? WANTED_RUNS : 1) * budget);
+  const warm = times.slice(times.length >> 1).sort((a, b) => a - b);
+  return { millis: warm[(warm.length - 1) >> 1], rows };
+}
+
+function forms(task, table, keys) {
+  const context = pl.SQLContext(keys ? { t: table, k: keys } : { t: table });
+  const rowsOf = (frame) => (task.counts ? Number(frame.row(0)[0]) : frame.height);
+  return task.queries.flatMap((query) =>
+    ["in-memory", "streaming"].map((engine) => () => rowsOf(context.execute(query).collectSync({ engine }))),
+  );
+}
+
+async function serve() {
+  const job = JSON.parse(fs.readFileSync(0, "utf8"));
+  let loaded = new Map();
+  const load = (path) => loaded.get(path) ?? loaded.set(path, pl.scanIPC(path).collectSync().rechunk()).get(path);
+  for (const task of job.cases) {
+    if (!loaded.has(task.table)) loaded = new Map();
+    for (const threads of task.threads) {
+      try {
+        const timings = [];
+        for (const work of forms(task, load(task.table), task.keys && load(task.keys))) {
+          timings.push(await medianOf(work, job.budget));
+        }
+        const best = timings.reduce((a, b) => (a.millis <= b.millis ? a : b));
+        const version = `nodejs-polars ${pl.version}`;
+        console.log(JSON.stringify({ name: task.name, engine: "POLARS", version, threads, ...best, extras: {} }));
+      } catch (error) {
+        console.error(`POLARS failed on ${task.name}: ${error.message}`);
+      }
+    }
+  }
+}
+
+function filterFile(source, target, query) {
+  const [scan, sink] = {
+    csv: [pl.scanCSV, (rows) => rows.sinkCSV(target)],
+    jsonl: [pl.scanJson, (rows) => rows.sinkNdJson(target)],
+    arrow: [pl.scanIPC, (rows) => rows.sinkIpc(target)],
+    parquet: [pl.scanParquet, (rows) => rows.sinkParquet(target, { compression: "snappy" })],
+  }[source.split(".").pop()];
+  sink(pl.SQLContext({ t: scan(source) }).execute(query)).collectSync({ engine: "streaming" });
+}
+
+if (process.argv.length > 2) filterFile(...process.argv.slice(2));
+else serve();

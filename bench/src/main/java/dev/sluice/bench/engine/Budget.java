@@ -1,0 +1,46 @@
+package dev.sluice.bench.engine;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/**
+ * How long to repeat a case: for {@code millis} and at least five times, but never starting another
+ * run after five times {@code millis}. The scripts in {@code peers/} follow the same rule.
+ */
+public record Budget(int millis) implements Serializable {
+
+  private static final int WANTED_RUNS = 5;
+
+  /** A median time, and what the work returned. */
+  record Timing(double millis, long rows) {}
+
+  Timing time(Callable<Long> work) throws Exception {
+    List<Double> times = new ArrayList<>();
+    long start = System.nanoTime();
+    long rows;
+    do {
+      long before = System.nanoTime();
+      rows = work.call();
+      times.add(millisSince(before));
+    } while (allowsAnother(times.size(), start));
+    return new Timing(warmMedian(times), rows);
+  }
+
+  /** Whether to go on after this many runs, the first of which began at {@code startNanos}. */
+  public boolean allowsAnother(int runs, long startNanos) {
+    return millisSince(startNanos) < (runs < WANTED_RUNS ? WANTED_RUNS : 1) * millis;
+  }
+
+  /** The time since a reading of {@link System#nanoTime}. */
+  public static double millisSince(long nanos) {
+    return (System.nanoTime() - nanos) / 1e6;
+  }
+
+  /** The lower median of the later half of the runs. The earlier half is their warm-up. */
+  public static double warmMedian(List<Double> times) {
+    List<Double> warm = times.stream().skip(times.size() / 2).sorted().toList();
+    return warm.get((warm.size() - 1) / 2);
+  }
+}

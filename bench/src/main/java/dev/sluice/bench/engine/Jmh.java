@@ -1,0 +1,59 @@
+package dev.sluice.bench.engine;
+
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * The one JMH benchmark, which runs whichever case is current. JMH does not fork: this JVM is
+ * already Sluice's own, and keeps its tables and its mixed profile from case to case.
+ */
+public class Jmh {
+  private static final int WARM_UPS = 2;
+  private static final int ITERATIONS = 4;
+
+  private static volatile @Nullable Callable<Long> current;
+
+  static {
+    // JMH's lock is for the whole machine, and would fail a run beside any other.
+    System.setProperty("jmh.ignoreLock", "true");
+  }
+
+  @Benchmark
+  @BenchmarkMode(Mode.SampleTime)
+  @OutputTimeUnit(TimeUnit.MILLISECONDS)
+  public long filter() throws Exception {
+    return Objects.requireNonNull(current).call();
+  }
+
+  /** Warms up for twice the budget, and samples for as long again. */
+  static double medianMillis(Callable<Long> work, Budget budget) throws RunnerException {
+    current = work;
+    try {
+      var options =
+          new OptionsBuilder()
+              .include(Jmh.class.getName())
+              .forks(0)
+              .warmupIterations(WARM_UPS)
+              .warmupTime(TimeValue.milliseconds(2L * budget.millis() / WARM_UPS))
+              .measurementIterations(ITERATIONS)
+              .measurementTime(TimeValue.milliseconds(2L * budget.millis() / ITERATIONS))
+              .shouldFailOnError(true)
+              .verbosity(VerboseMode.SILENT)
+              .build();
+      return new Runner(options).runSingle().getPrimaryResult().getStatistics().getPercentile(50);
+    } finally {
+      current = null;
+    }
+  }
+}

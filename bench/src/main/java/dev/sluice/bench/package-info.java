@@ -1,0 +1,5 @@
+/** The command behind {@code bench/run}. */
+@NullMarked
+package dev.sluice.bench;
+
+import org.jspecify.annotations.NullMarked;
