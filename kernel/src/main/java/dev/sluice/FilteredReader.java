@@ -1,0 +1,138 @@
+package dev.sluice;
+
+import dev.sluice.internal.Vectors;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kept rows of another reader, which is read on demand and never closed. Batches in which no
+ * row is kept are skipped. As with any reader, a batch and its dictionaries last until the next is
+ * loaded.
+ */
+public final class FilteredReader extends ArrowReader {
+  private final Filter filter;
+  private final ArrowReader source;
+  private @Nullable Run run;
+
+  FilteredReader(Filter filter, ArrowReader source, BufferAllocator allocator) {
+    super(allocator);
+    this.filter = filter;
+    this.source = source;
+  }
+
+  /** The counts of all batches read so far. */
+  public Waterfall waterfall() {
+    try {
+      return run().waterfall;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Loads the next batch that has a kept row.
+   *
+   * @throws OutputClearedException if a key step set to {@link OnMiss#CLEAR} has a miss
+   */
+  @Override
+  public boolean loadNextBatch() throws IOException {
+    return run().next();
+  }
+
+  @Override
+  public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
+    return run().rows;
+  }
+
+  @Override
+  public Map<Long, Dictionary> getDictionaryVectors() throws IOException {
+    return source.getDictionaryVectors();
+  }
+
+  @Override
+  public Dictionary lookup(long id) {
+    return source.lookup(id);
+  }
+
+  @Override
+  public Set<Long> getDictionaryIds() {
+    return source.getDictionaryIds();
+  }
+
+  @Override
+  public long bytesRead() {
+    return source.bytesRead();
+  }
+
+  @Override
+  protected Schema readSchema() throws IOException {
+    return source.getVectorSchemaRoot().getSchema();
+  }
+
+  @Override
+  public void close(boolean closeReadSource) {
+    if (run != null) {
+      run.rows.close();
+    }
+  }
+
+  @Override
+  protected void closeReadSource() {
+    // The source belongs to the caller.
+  }
+
+  private Run run() throws IOException {
+    if (run == null) {
+      run = new Run(readSchema());
+    }
+    return run;
+  }
+
+  private final class Run {
+    final BoundFilter bound;
+    final VectorSchemaRoot rows;
+    Waterfall waterfall;
+
+    Run(Schema schema) {
+      bound = filter.bind(schema, source);
+      rows = Vectors.create(schema, 0, allocator);
+      waterfall = bound.emptyWaterfall();
+    }
+
+    boolean next() throws IOException {
+      // Freed first, so that the allocator can hand the same, still cached, memory back.
+      rows.clear();
+      while (waterfall.miss() == null && source.loadNextBatch()) {
+        VectorSchemaRoot batch = source.getVectorSchemaRoot();
+        Selection kept = select(batch);
+        waterfall = waterfall.plus(kept.waterfall());
+        if (kept.count() > 0) {
+          kept.gatherInto(rows, batch, source, allocator);
+          rows.setRowCount(kept.count());
+          return true;
+        }
+      }
+      Waterfall.KeyMiss miss = waterfall.miss();
+      if (miss != null && miss.action() == OnMiss.CLEAR) {
+        throw new OutputClearedException(waterfall, miss);
+      }
+      return false;
+    }
+
+    private Selection select(VectorSchemaRoot batch) {
+      try {
+        return bound.select(batch, source);
+      } catch (DataException e) {
+        throw e.after(waterfall.scannedRows());
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sluice.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** Bitmaps in Arrow's bit order: on the heap as 64-bit words, and in Arrow buffers as bytes. */
+public final class Bits {
+  private Bits() {}
+
+  /** The number of words that hold this many bits. */
+  public static int words(long bits) {
+    return (int) ((bits + 63) >>> 6);
+  }
+
+  /** The number of bytes that hold this many bits. */
+  public static long bytes(long bits) {
+    return (bits + 7) >>> 3;
+  }
+
+  /** A word with its lowest {@code count} bits set, from 0 to 64. */
+  public static long lowest(int count) {
+    return count >= Long.SIZE ? -1L : (1L << count) - 1;
+  }
+
+  public static int count(long[] words, int wordCount) {
+    return count(words, 0, wordCount);
+  }
+
+  public static int count(long[] words, int fromWord, int toWord) {
+    int count = 0;
+    for (int w = fromWord; w < toWord; w++) {
+      count += Long.bitCount(words[w]);
+    }
+    return count;
+  }
+
+  public static boolean get(long[] words, int bit) {
+    return (words[bit >>> 6] >>> bit & 1) != 0;
+  }
+
+  public static boolean get(MemorySegment bitmap, int bit) {
+    return (bitmap.get(JAVA_BYTE, bit >> 3) >>> (bit & 7) & 1) != 0;
+  }
+
+  public static void set(long[] words, int bit) {
+    words[bit >>> 6] |= 1L << bit;
+  }
+
+  /** Sets the bits from {@code from} up to, but not including, {@code to}. */
+  public static void setRange(long[] words, int from, int to) {
+    if (from >= to) {
+      return;
+    }
+    int first = from >>> 6;
+    int last = (to - 1) >>> 6;
+    long head = -1L << from;
+    long tail = -1L >>> -to;
+    if (first == last) {
+      words[first] |= head & tail;
+      return;
+    }
+    words[first] |= head;
+    Arrays.fill(words, first + 1, last, -1L);
+    words[last] |= tail;
+  }
+
+  /** The first set bit at or after {@code from}, or {@code end} if there is none before that. */
+  public static int nextSet(long[] words, int from, int end) {
+    return next(words, from, end, 0);
+  }
+
+  /** The first clear bit at or after {@code from}, or {@code end} if there is none before that. */
+  public static int nextClear(long[] words, int from, int end) {
+    return next(words, from, end, -1L);
+  }
+
+  private static int next(long[] words, int from, int end, long flip) {
+    if (from >= end) {
+      return end;
+    }
+    int w = from >>> 6;
+    int last = (end - 1) >>> 6;
+    long word = (words[w] ^ flip) & (-1L << from);
+    while (word == 0 && w < last) {
+      word = words[++w] ^ flip;
+    }
+    return (int) Math.min(end, (long) w * Long.SIZE + Long.numberOfTrailingZeros(word));
+  }
+
+  /** Word {@code w} of an Arrow bitmap, whose last word may be cut short. */
+  public static long word(MemorySegment bitmap, int w) {
+    return Segments.paddedLong(bitmap, (long) w * Long.BYTES);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.sluice.internal.gather;
+
+import dev.sluice.internal.Workers;
+import dev.sluice.internal.column.Layouts;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies picked rows into empty vectors of the same fields. If it fails, it leaves nothing
+ * allocated.
+ */
+public final class Gather {
+  private Gather() {}
+
+  /**
+   * @param dictionaries if given, the gathered indices are checked against them
+   * @param share whether the output may be slices of the input, if the picked rows are one run
+   */
+  public static void into(
+      List<FieldVector> targets,
+      List<FieldVector> sources,
+      @Nullable DictionaryProvider dictionaries,
+      Picks picks,
+      BufferAllocator allocator,
+      Workers workers,
+      boolean share) {
+    try (Buffers buffers = new Buffers(allocator)) {
+      Level level = new Level(picks, buffers, workers, share);
+      List<Output> outputs = new ArrayList<>(sources.size());
+      for (FieldVector source : sources) {
+        Layouts.checkLength(source, picks.rowCount());
+        outputs.add(
+            level.add(
+                dictionaries == null ? Layouts.stored(source) : Layouts.of(source, dictionaries)));
+      }
+      level.run();
+      for (int i = 0; i < targets.size(); i++) {
+        outputs.get(i).loadInto(targets.get(i));
+      }
+    }
+  }
+
+  /** Makes {@code target} hold all of {@code source}, copying as little as it can. */
+  public static void share(FieldVector target, FieldVector source, BufferAllocator allocator) {
+    try (Buffers buffers = new Buffers(allocator)) {
+      shared(source, buffers).loadInto(target);
+    }
+  }
+
+  private static Output shared(FieldVector source, Buffers buffers) {
+    Output output = new Output(source.getValueCount());
+    source.getFieldBuffers().forEach(buffer -> output.buffers.add(buffers.share(buffer)));
+    source.getChildrenFromFields().forEach(child -> output.children.add(shared(child, buffers)));
+    return output;
+  }
+}

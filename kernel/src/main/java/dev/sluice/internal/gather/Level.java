@@ -1,0 +1,112 @@
+package dev.sluice.internal.gather;
+
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Segments;
+import dev.sluice.internal.Workers;
+import dev.sluice.internal.column.Values;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.FieldVector;
+
+/**
+ * Gathers all vectors that have the same rows picked: the columns of a batch, with the fields of
+ * their structs. The items of a list have picks of their own, and so are another level.
+ *
+ * <p>It measures the variable-length values, allocates their buffers, and then copies everything.
+ */
+final class Level {
+  final Picks picks;
+  final Buffers buffers;
+  final Pass measure;
+  final Pass copy;
+
+  private final Workers workers;
+  private final boolean mayShare;
+  private final boolean slices;
+  private final List<Runnable> afterMeasuring = new ArrayList<>();
+
+  Level(Picks picks, Buffers buffers, Workers workers, boolean mayShare) {
+    this.picks = picks;
+    this.buffers = buffers;
+    this.workers = workers;
+    this.mayShare = mayShare;
+    this.slices = mayShare && picks.count() > 0 && picks.isOneRun();
+    measure = new Pass(picks);
+    copy = new Pass(picks);
+  }
+
+  /** Plans the gather of one vector. Its output is complete once {@link #run} returns. */
+  Output add(Values values) {
+    if (values instanceof Values.Encoded encoded) {
+      copy.perMorsel(values.vector(), rows -> CodeCheck.check(encoded, rows));
+      return add(encoded.codes());
+    }
+    Output output = new Output(picks.count());
+    if (values instanceof Values.Masked masked) {
+      addBits(masked.vector(), masked.validity(), output);
+    }
+    switch (values) {
+      case Values.Booleans booleans -> addBits(values.vector(), booleans.bits(), output);
+      case Values.Fixed fixed ->
+          addFixed(values.vector(), values.vector().getDataBuffer(), fixed.width(), output);
+      case Values.Bytes bytes -> BytesGather.plan(bytes, this, output);
+      case Values.Views views -> ViewGather.plan(views, this, output);
+      case Values.Sequences lists -> ListGather.plan(lists, this, output);
+      case Values.Structs structs ->
+          structs.fields().forEach(field -> output.children.add(add(field)));
+      case Values.Unions unions -> UnionGather.plan(unions, this, output);
+      case Values.Runs runs -> RunGather.plan(runs, this, output);
+      case Values.Nulls _, Values.Encoded _ -> {}
+    }
+    return output;
+  }
+
+  /** Whether values are sliced from the input rather than copied. */
+  boolean slices() {
+    return slices;
+  }
+
+  private void addBits(FieldVector column, MemorySegment source, Output output) {
+    MemorySegment target =
+        output.add(buffers.allocate((long) Bits.words(picks.count()) * Long.BYTES));
+    copy.once(column, () -> BitGather.copy(source, picks, target));
+  }
+
+  void addFixed(FieldVector column, ArrowBuf buffer, int width, Output output) {
+    long bytes = (long) picks.count() * width;
+    if (slices) {
+      output.add(buffers.share(buffer, (long) picks.next(0) * width, bytes));
+      return;
+    }
+    MemorySegment source = Segments.of(buffer);
+    MemorySegment target = output.add(buffers.allocate(bytes));
+    copy.perMorsel(
+        column,
+        rows ->
+            FixedGather.copy(
+                rows.source(source, width, 0), width, rows, rows.target(target, width)));
+  }
+
+  /**
+   * Runs work on the calling thread, between measuring and copying. Only such work may allocate.
+   */
+  void afterMeasuring(FieldVector column, Runnable work) {
+    afterMeasuring.add(() -> Pass.guarded(column, work));
+  }
+
+  /** Gathers a child that has picks of its own. */
+  Output gatherChild(Values child, Picks childPicks) {
+    Level level = new Level(childPicks, buffers, workers, mayShare);
+    Output output = level.add(child);
+    level.run();
+    return output;
+  }
+
+  void run() {
+    measure.run(workers);
+    afterMeasuring.forEach(Runnable::run);
+    copy.run(workers);
+  }
+}

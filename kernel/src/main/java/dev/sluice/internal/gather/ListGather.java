@@ -1,0 +1,72 @@
+package dev.sluice.internal.gather;
+
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Segments;
+import dev.sluice.internal.column.Values;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * Gathers lists of every kind, and maps. The items of the picked rows are marked in a bitmap, and
+ * gathered like any other vector; items that list views share stay shared.
+ */
+final class ListGather {
+  private ListGather() {}
+
+  static void plan(Values.Sequences column, Level level, Output output) {
+    long[] items = new long[Bits.words(column.items().length())];
+    level.measure.once(column.vector(), () -> mark(column, level.picks, items));
+    OffsetGather offsets =
+        column instanceof Values.Lists lists
+            ? new OffsetGather(
+                column.vector(), lists.offsets(), column.items().length(), level, output)
+            : null;
+    level.afterMeasuring(
+        column.vector(),
+        () -> {
+          Picks itemPicks = new Picks(items, column.items().length());
+          if (offsets != null) {
+            // Fewer items than the lists' sizes add up to would mean that lists overlap.
+            Objects.checkFromToIndex(0, offsets.sum(), itemPicks.count());
+            level.copy.perMorsel(column.vector(), offsets::copy);
+          } else if (column instanceof Values.ListViews views) {
+            planViews(views, itemPicks, level, output);
+          }
+          output.children.add(level.gatherChild(column.items(), itemPicks));
+        });
+  }
+
+  private static void mark(Values.Sequences column, Picks picks, long[] items) {
+    boolean adjacent = !(column instanceof Values.ListViews);
+    for (int row = picks.next(0); row < picks.rowCount(); ) {
+      int end = adjacent ? picks.nextGap(row) : row + 1;
+      if (adjacent || Bits.get(column.validity(), row)) {
+        long to = column.end(end - 1);
+        Bits.setRange(
+            items,
+            (int) Objects.checkFromToIndex(column.start(row), to, column.items().length()),
+            (int) to);
+      }
+      row = picks.next(end);
+    }
+  }
+
+  private static void planViews(
+      Values.ListViews column, Picks itemPicks, Level level, Output output) {
+    Picks picks = level.picks;
+    int width = column.offsets().width();
+    MemorySegment offsets = output.add(level.buffers.allocate((long) picks.count() * width));
+    MemorySegment sizes = output.add(level.buffers.allocate((long) picks.count() * width));
+    level.copy.once(
+        column.vector(),
+        () -> {
+          int written = 0;
+          for (int row = picks.next(0); row < picks.rowCount(); row = picks.next(row + 1)) {
+            boolean present = Bits.get(column.validity(), row);
+            Segments.setInteger(
+                offsets, width, written, present ? itemPicks.rank((int) column.start(row)) : 0);
+            Segments.setInteger(sizes, width, written++, present ? column.sizes().get(row) : 0);
+          }
+        });
+  }
+}

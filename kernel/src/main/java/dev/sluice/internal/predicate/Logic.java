@@ -1,0 +1,99 @@
+package dev.sluice.internal.predicate;
+
+import dev.sluice.Computation;
+import dev.sluice.Morsel;
+import dev.sluice.internal.Bits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Three-valued logic on whole words. */
+public final class Logic {
+  /** Keeps every row. */
+  public static final Predicate TRUE = _ -> (_, _, _) -> {};
+
+  static final Predicate FALSE = not(TRUE);
+  static final Predicate NULL = _ -> Logic::allNull;
+
+  private Logic() {}
+
+  static void allNull(Morsel morsel, long[] live, long[] nulls) {
+    System.arraycopy(live, 0, nulls, 0, morsel.wordCount());
+    Arrays.fill(live, 0, morsel.wordCount(), 0);
+  }
+
+  static Predicate not(Predicate term) {
+    return batch -> {
+      Computation.Evaluator evaluator = term.open(batch);
+      long[] truth = Window.newWords(batch.rowCount());
+      return (morsel, live, nulls) -> {
+        int words = morsel.wordCount();
+        System.arraycopy(live, 0, truth, 0, words);
+        evaluator.test(morsel, truth, nulls);
+        for (int w = 0; w < words; w++) {
+          live[w] &= ~(truth[w] | nulls[w]);
+        }
+      };
+    };
+  }
+
+  /** TRUE where a term is NULL, and FALSE elsewhere. */
+  static Predicate isNull(Predicate term) {
+    return batch -> {
+      Computation.Evaluator evaluator = term.open(batch);
+      return (morsel, live, nulls) -> {
+        evaluator.test(morsel, live, nulls);
+        System.arraycopy(nulls, 0, live, 0, morsel.wordCount());
+        Arrays.fill(nulls, 0, morsel.wordCount(), 0);
+      };
+    };
+  }
+
+  static Predicate and(List<Predicate> terms) {
+    return terms.size() == 1 ? terms.getFirst() : batch -> new Junction(terms, batch, false);
+  }
+
+  static Predicate or(List<Predicate> terms) {
+    return terms.size() == 1 ? terms.getFirst() : batch -> new Junction(terms, batch, true);
+  }
+
+  /** AND and OR differ only in the result that settles a row: FALSE for one, TRUE for the other. */
+  private static final class Junction implements Computation.Evaluator {
+    private final List<Computation.Evaluator> terms = new ArrayList<>();
+    private final boolean settledByTrue;
+    private final long[] open;
+    private final long[] truth;
+    private final long[] termNulls;
+
+    Junction(List<Predicate> predicates, Batch batch, boolean settledByTrue) {
+      for (Predicate predicate : predicates) {
+        terms.add(predicate.open(batch));
+      }
+      this.settledByTrue = settledByTrue;
+      open = Window.newWords(batch.rowCount());
+      truth = Window.newWords(batch.rowCount());
+      termNulls = Window.newWords(batch.rowCount());
+    }
+
+    @Override
+    public void test(Morsel morsel, long[] live, long[] nulls) {
+      int words = morsel.wordCount();
+      System.arraycopy(live, 0, open, 0, words);
+      for (int term = 0;
+          term < terms.size() && Bits.nextSet(open, 0, morsel.rowCount()) < morsel.rowCount();
+          term++) {
+        System.arraycopy(open, 0, truth, 0, words);
+        Arrays.fill(termNulls, 0, words, 0);
+        terms.get(term).test(morsel, truth, termNulls);
+        for (int w = 0; w < words; w++) {
+          nulls[w] |= termNulls[w];
+          open[w] &= settledByTrue ? ~truth[w] : truth[w] | termNulls[w];
+        }
+      }
+      for (int w = 0; w < words; w++) {
+        nulls[w] &= open[w];
+        live[w] &= settledByTrue ? ~open[w] : open[w] & ~nulls[w];
+      }
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.internal.predicate;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.sluice.Column;
+import dev.sluice.Condition;
+import dev.sluice.Op;
+import dev.sluice.internal.Spelling;
+import dev.sluice.internal.column.ByteCells;
+import dev.sluice.internal.syntax.LiteralText;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the cells of a text column as exact numbers. */
+public final class TextAsNumber {
+  private static final int MAX_LONG_DIGITS = 18;
+
+  private TextAsNumber() {}
+
+  /** A cell that is no number is unequal to any, and fails under the other operators. */
+  public static Condition compare(Column column, String columnName, Op op, BigDecimal number) {
+    return test(
+        column,
+        values -> {
+          ByteCells cells = new ByteCells(values);
+          return ValueTest.Sieve.rowByRow(
+              (row, morsel) -> {
+                BigDecimal cell = parse(cells, row);
+                if (cell != null) {
+                  return op.holds(cell.compareTo(number));
+                }
+                if (op != Op.EQ && op != Op.NE) {
+                  morsel.fail(
+                      row - morsel.firstRow(),
+                      () ->
+                          "column "
+                              + columnName
+                              + " holds "
+                              + Spelling.quote(cells.text(row))
+                              + ", which is no number; remove such rows first, or quote the value to compare text");
+                }
+                return op == Op.NE;
+              });
+        });
+  }
+
+  public static Condition in(Column column, List<BigDecimal> numbers) {
+    BigDecimal[] sorted = numbers.stream().sorted().toArray(BigDecimal[]::new);
+    return test(
+        column,
+        values -> {
+          ByteCells cells = new ByteCells(values);
+          return ValueTest.Sieve.rowByRow(
+              (row, _) -> {
+                BigDecimal cell = parse(cells, row);
+                return cell != null && Arrays.binarySearch(sorted, cell) >= 0;
+              });
+        });
+  }
+
+  private static Condition test(Column column, ValueTest test) {
+    return Condition.computed(new OnValues(column, test));
+  }
+
+  /** Reads short unsigned numbers in place, and leaves the rest to the general reader. */
+  private static @Nullable BigDecimal parse(ByteCells cells, int row) {
+    MemorySegment bytes = cells.segment(row);
+    long start = cells.start(row);
+    int length = cells.length(row);
+    long unscaled = 0;
+    int point = -1;
+    for (int i = 0; i < length; i++) {
+      byte b = bytes.get(JAVA_BYTE, start + i);
+      if (b >= '0' && b <= '9' && i < MAX_LONG_DIGITS) {
+        unscaled = unscaled * 10 + (b - '0');
+      } else if (b == '.' && point < 0 && i > 0) {
+        point = i;
+      } else {
+        return LiteralText.number(cells.text(row));
+      }
+    }
+    return length == 0 ? null : BigDecimal.valueOf(unscaled, point < 0 ? 0 : length - point - 1);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.sluice.internal.set;
+
+import dev.sluice.DataException;
+import dev.sluice.InvalidStepException;
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Fields;
+import dev.sluice.internal.column.Cells;
+import dev.sluice.internal.column.Layouts;
+import dev.sluice.internal.column.Values;
+import dev.sluice.internal.type.Domain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** Copies the keys of reference batches, and checks them for duplicates when the index is built. */
+public final class KeyCollector {
+  private final KeyWords keys = new KeyWords();
+  private final List<Domain> domains = new ArrayList<>();
+  private final Roaring64NavigableMap nullRows = new Roaring64NavigableMap();
+  private long rows;
+
+  public void add(List<? extends FieldVector> vectors, @Nullable DictionaryProvider dictionaries) {
+    if (vectors.isEmpty()
+        || vectors.stream()
+            .anyMatch(vector -> vector.getValueCount() != vectors.getFirst().getValueCount())) {
+      throw new IllegalArgumentException("a key needs one or more columns, all of the same length");
+    }
+    List<Values> columns =
+        vectors.stream().map(vector -> Layouts.of(vector, dictionaries)).toList();
+    adoptDomains(columns);
+    try {
+      addRows(columns, columns.getFirst().length());
+    } catch (IndexOutOfBoundsException e) {
+      throw Layouts.malformed(vectors, e);
+    }
+  }
+
+  private void adoptDomains(List<Values> columns) {
+    if (domains.isEmpty()) {
+      domains.addAll(Collections.nCopies(columns.size(), new Domain.OnlyNull()));
+    } else if (domains.size() != columns.size()) {
+      throw new IllegalArgumentException(
+          "earlier keys had " + domains.size() + " columns, and these have " + columns.size());
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      Domain earlier = domains.get(i);
+      Domain domain = Domain.of(Cells.plain(columns.get(i)).type());
+      String holds =
+          "key column "
+              + Fields.name(columns.get(i).vector().getField())
+              + " holds "
+              + domain.noun();
+      if (domain instanceof Domain.Nested) {
+        throw new InvalidStepException(holds + ", which cannot be keys");
+      }
+      if (earlier instanceof Domain.OnlyNull) {
+        domains.set(i, domain);
+      } else if (!(domain instanceof Domain.OnlyNull) && !KeyValues.sameWords(earlier, domain)) {
+        throw new InvalidStepException(
+            holds + " of another type than the " + earlier.noun() + " before");
+      }
+    }
+  }
+
+  private void addRows(List<Values> columns, int length) {
+    KeyColumn[] readers = columns.stream().map(KeyColumn::of).toArray(KeyColumn[]::new);
+    boolean oneWord = readers.length == 1 && domains.getFirst().hasWordKeys();
+    long[] block = new long[Long.SIZE];
+    keys.reserve((long) length * readers.length);
+    for (int w = 0; w < Bits.words(length); w++) {
+      int base = w * Long.SIZE;
+      long all = Bits.lowest(length - base);
+      long present = all;
+      for (Values column : columns) {
+        present = Cells.present(column, w, present);
+      }
+      for (long rest = all & ~present; rest != 0; rest &= rest - 1) {
+        nullRows.addLong(rows + base + Long.numberOfTrailingZeros(rest));
+      }
+      if (oneWord && present == -1L) {
+        readers[0].read(base, present, block);
+        System.arraycopy(block, 0, keys.words, keys.size, Long.SIZE);
+        keys.size += Long.SIZE;
+      } else {
+        for (long rest = present; rest != 0; rest &= rest - 1) {
+          KeyColumn.append(readers, base + Long.numberOfTrailingZeros(rest), keys);
+        }
+      }
+    }
+    rows += length;
+  }
+
+  public Keys build(boolean unique) {
+    KeyIndex index = KeyIndex.of(keys, domains);
+    if (unique && index.size() < rows - nullRows.getLongCardinality()) {
+      throw duplicate();
+    }
+    return new Keys(domains, index);
+  }
+
+  /**
+   * Building only counts distinct keys. Which one came twice is worked out here, when it matters.
+   */
+  private DataException duplicate() {
+    int[] starts = KeyTable.firstRepeat(keys, domains);
+    return new DataException(
+        "the key "
+            + KeyValues.text(keys, starts[0], domains)
+            + " stands in rows "
+            + (rowOf(starts[0]) + 1)
+            + " and "
+            + (rowOf(starts[1]) + 1)
+            + " of the reference; remove one, or allow duplicate keys");
+  }
+
+  private long rowOf(int start) {
+    long row = -1;
+    for (int at = 0; at <= start; at = keys.skip(at, domains)) {
+      do {
+        row++;
+      } while (nullRows.contains(row));
+    }
+    return row;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.sluice.internal.set;
+
+import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A set of keys that are one word each. */
+public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, HashedSet {
+  /** Indexes the first {@code count} words, of which there is at least one. */
+  static WordSet of(long[] words, int count) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      min = Math.min(min, words[i]);
+      max = Math.max(max, words[i]);
+    }
+    if (BitmapSet.suits(min, max, count)) {
+      return BitmapSet.of(words, count, min, max);
+    }
+    SmallSet small = SmallSet.tryOf(words, count);
+    return small != null ? small : new HashedSet(words, count);
+  }
+
+  static KeyIndex of(RoaringBitmap values) {
+    if (!values.isEmpty()) {
+      long min = Integer.toUnsignedLong(values.first());
+      long max = Integer.toUnsignedLong(values.last());
+      if (BitmapSet.suits(min, max, values.getLongCardinality())) {
+        return BitmapSet.of(values, min, max);
+      }
+    }
+    KeyWords keys = new KeyWords();
+    values.forEach((int value) -> keys.add(Integer.toUnsignedLong(value)));
+    return keys.isEmpty() ? SmallSet.EMPTY : of(keys.words, keys.size);
+  }
+
+  /** Those of the {@code live} bits at whose index {@code words} holds a key of this set. */
+  long matches(long[] words, long live);
+
+  @Override
+  default Probe probe(List<KeyColumn> columns) {
+
+    KeyColumn column = columns.getFirst();
+    long[] words = new long[Long.SIZE];
+    return (base, live) -> {
+      column.read(base, live, words);
+      return matches(words, live);
+    };
+  }
+}

@@ -1,0 +1,30 @@
+package dev.sluice.internal.simd;
+
+import org.jspecify.annotations.Nullable;
+
+/** Decides, once, whether the vector kernels run. This class loads without the Vector API. */
+public final class Simd {
+  /** The system property that forces 128-, 256- or 512-bit vectors, or the scalar path with 0. */
+  static final @Nullable Integer FORCED_BITS = Integer.getInteger("sluice.vectorBits");
+
+  /** Whether the other classes of this package may be used. */
+  public static final boolean ENABLED =
+      hasVectorApi() && (FORCED_BITS == null ? hasOptimisingCompiler() : FORCED_BITS > 0);
+
+  private Simd() {}
+
+  private static boolean hasVectorApi() {
+    try {
+      Class.forName("jdk.incubator.vector.IntVector", false, Simd.class.getClassLoader());
+      return true;
+    } catch (ClassNotFoundException absent) {
+      return false;
+    }
+  }
+
+  /** Without C2, vectors are heap objects and far slower than a scalar loop. */
+  private static boolean hasOptimisingCompiler() {
+    String mode = System.getProperty("java.vm.info", "");
+    return !mode.contains("emulated-client") && !mode.contains("interpreted");
+  }
+}

@@ -1,0 +1,151 @@
+package dev.sluice.internal.syntax;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.Literal;
+import dev.sluice.internal.type.Counted;
+import dev.sluice.internal.type.Domain;
+import dev.sluice.internal.type.Intervals;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.Period;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a value's text as a column's type. All display text reads back. */
+public final class LiteralText {
+  /** Far more than the 77 digits of the widest decimal. Parsing takes quadratic time. */
+  private static final int MAX_NUMBER_LENGTH = 2_000;
+
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d{1,9}+)?+");
+  private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}*+");
+
+  private LiteralText() {}
+
+  /**
+   * The exact value of a decimal number, with or without an exponent, or null if the text is none.
+   */
+  public static @Nullable BigDecimal number(String text) {
+    String digits = text.strip();
+    return digits.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(digits).matches()
+        ? new BigDecimal(digits)
+        : null;
+  }
+
+  /** The literal that a text is in a domain, or null if it is none. */
+  static @Nullable Literal read(String text, Domain domain) {
+    try {
+      return switch (domain) {
+        case Domain.Text _, Domain.OnlyNull _ -> Literal.of(text);
+        case Domain.Binary _ ->
+            Literal.of(
+                HEX.matcher(text).matches() && text.length() % 2 == 0
+                    ? HexFormat.of().parseHex(text.substring(2))
+                    : text.getBytes(UTF_8));
+        case Domain.Interval interval ->
+            Literal.of(Intervals.parse(text.strip(), interval.width()));
+        case Domain.Floating floats -> floating(text.strip(), floats);
+        case Counted counted -> counted(text.strip(), counted.kind());
+        case Domain.Nested _ -> null;
+      };
+    } catch (DateTimeException | ArithmeticException unreadable) {
+      return null;
+    }
+  }
+
+  /** What to write instead of a text that {@link #read} refused. */
+  static String hint(Domain domain) {
+    return switch (domain) {
+      case Counted counted when !counted.isNumber() ->
+          "write "
+              + switch (counted.kind()) {
+                case BOOLEAN -> "true or false";
+                case DATE -> "a date such as 2024-03-31";
+                case TIME -> "a time such as 18:30:00";
+                case TIMESTAMP -> "a date or time such as 2024-03-31 or 2024-03-31 18:30:00";
+                case DURATION -> "a duration such as PT1H30M";
+                default -> "an interval such as P1Y6M";
+              };
+      case Domain.Interval _ -> "write an interval such as P2DT12H";
+      case Domain.Nested _ -> "use contains, a null test or SQL";
+      default -> "write a number such as 1234.5";
+    };
+  }
+
+  private static @Nullable Literal floating(String text, Domain.Floating domain) {
+    BigDecimal number = number(text);
+    if (number != null) {
+      return domain.nearest(number).map(Literal::new).orElseGet(() -> Literal.of(number));
+    }
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "nan" -> Literal.of(Double.NaN);
+      case "inf", "+inf", "infinity", "+infinity" -> Literal.of(Double.POSITIVE_INFINITY);
+      case "-inf", "-infinity" -> Literal.of(Double.NEGATIVE_INFINITY);
+      default -> null;
+    };
+  }
+
+  private static @Nullable Literal counted(String text, Counted.Kind kind) {
+    return switch (kind) {
+      case INTEGER, DECIMAL -> {
+        BigDecimal number = number(text);
+        yield number == null ? null : Literal.of(number);
+      }
+      case BOOLEAN ->
+          switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> Literal.of(true);
+            case "false", "0" -> Literal.of(false);
+            default -> null;
+          };
+      case DATE -> Literal.of(LocalDate.parse(text));
+      case TIME -> Literal.of(LocalTime.parse(text));
+      case TIMESTAMP -> timestamp(text);
+      case DURATION -> Literal.of(Duration.parse(text));
+      case MONTHS -> {
+        Period period = Period.parse(text);
+        yield period.getDays() == 0 ? Literal.of(period.toTotalMonths()) : null;
+      }
+    };
+  }
+
+  private static Literal timestamp(String text) {
+    TemporalAccessor parsed =
+        Timestamps.FORMAT.parseBest(
+            text.replaceFirst(" ", "T").replace(" ", ""),
+            OffsetDateTime::from,
+            LocalDateTime::from,
+            LocalDate::from);
+    return parsed instanceof OffsetDateTime time
+        ? Literal.of(time.toInstant())
+        : new Literal(parsed);
+  }
+
+  private static final class Timestamps {
+    static final DateTimeFormatter FORMAT =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .optionalStart()
+            .appendOffset("+HH:mm:ss", "Z")
+            .optionalEnd()
+            .optionalStart()
+            .appendOffset("+HHMM", "Z")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+  }
+}
