@@ -45,7 +45,7 @@ public final class BoundFilter {
   }
 
   boolean isFor(Schema decoded) {
-    return schema == decoded || schema.equals(decoded);
+    return schema.equals(decoded);
   }
 
   /** The indices of the columns that the steps read, ascending. */

@@ -8,7 +8,7 @@ public final class Branchless {
   private Branchless() {}
 
   public static long isZero(long value) {
-    return Long.numberOfLeadingZeros(value) >>> 6;
+    return (long) Long.numberOfLeadingZeros(value) >>> 6;
   }
 
   public static long isBelowUnsigned(long left, long right) {

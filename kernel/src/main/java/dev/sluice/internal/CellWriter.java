@@ -13,7 +13,17 @@ public interface CellWriter {
   boolean write(int row, TextBuffer out);
 
   static CellWriter of(FieldVector vector, @Nullable DictionaryProvider dictionaries) {
-    CellWriter writer = CellWriters.of(Layouts.of(vector, dictionaries));
+    return guarded(vector, CellWriters.of(Layouts.of(vector, dictionaries)));
+  }
+
+  /**
+   * Writes cells as JSON values, as they would stand in a list. NaN and the infinities are strings.
+   */
+  static CellWriter json(FieldVector vector, @Nullable DictionaryProvider dictionaries) {
+    return guarded(vector, CellWriters.ofJson(Layouts.of(vector, dictionaries)));
+  }
+
+  private static CellWriter guarded(FieldVector vector, CellWriter writer) {
     return (row, out) -> {
       try {
         return writer.write(row, out);

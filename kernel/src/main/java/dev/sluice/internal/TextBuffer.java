@@ -91,6 +91,12 @@ public final class TextBuffer {
 
   /** Turns the text from an offset on into a JSON string. */
   public TextBuffer quoteAsJson(int from) {
+    if (needsNoEscapes(from)) {
+      reserve(1);
+      System.arraycopy(bytes, from, bytes, from + 1, length++ - from);
+      bytes[from] = '"';
+      return append('"');
+    }
     byte[] raw = Arrays.copyOfRange(bytes, from, length);
     length = from;
     append('"');
@@ -110,6 +116,15 @@ public final class TextBuffer {
       }
     }
     return append('"');
+  }
+
+  private boolean needsNoEscapes(int from) {
+    for (int i = from; i < length; i++) {
+      if (bytes[i] == '"' || bytes[i] == '\\' || (bytes[i] >= 0 && bytes[i] < ' ')) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void reserve(int count) {

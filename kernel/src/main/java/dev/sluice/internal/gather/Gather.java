@@ -17,6 +17,8 @@ public final class Gather {
   private Gather() {}
 
   /**
+   * Gathers each source into its target.
+   *
    * @param dictionaries if given, the gathered indices are checked against them
    * @param share whether the output may be slices of the input, if the picked rows are one run
    */

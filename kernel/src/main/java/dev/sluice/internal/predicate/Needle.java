@@ -4,15 +4,12 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
-import java.io.Serial;
-import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A constant string of bytes, as words, to hold against cells. */
-final class Needle implements Serializable {
-  @Serial private static final long serialVersionUID = 1;
+final class Needle {
 
   private final long[] words;
   private final int length;

@@ -7,16 +7,21 @@ import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
-/** Carries a test that the public tree has no node for, as its open leaf. */
-record OnValues(Column column, ValueTest test) implements Computation {
+/**
+ * A test of one column's values that the public tree has no node for, and so carries as its open
+ * leaf.
+ */
+interface OnValues extends Computation, ValueTest {
+  Column column();
+
   @Override
-  public List<Column> columns() {
-    return List.of(column);
+  default List<Column> columns() {
+    return List.of(column());
   }
 
   @Override
-  public Evaluator open(List<FieldVector> vectors, DictionaryProvider dictionaries) {
+  default Evaluator open(List<FieldVector> vectors, DictionaryProvider dictionaries) {
     FieldVector vector = vectors.getFirst();
-    return Leaves.guarded(Layouts.of(vector, dictionaries), test, vector.getValueCount());
+    return Leaves.guarded(Layouts.of(vector, dictionaries), this, vector.getValueCount());
   }
 }

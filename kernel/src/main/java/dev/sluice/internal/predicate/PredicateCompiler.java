@@ -19,6 +19,8 @@ public final class PredicateCompiler {
   private final Function<KeySet, Keys> keysOf;
 
   /**
+   * Compiles for the columns of a decoded schema.
+   *
    * @param keysOf opens a key set, whose insides are not public
    */
   public PredicateCompiler(ColumnNames names, Function<KeySet, Keys> keysOf) {

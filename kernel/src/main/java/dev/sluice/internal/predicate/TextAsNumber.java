@@ -7,10 +7,11 @@ import dev.sluice.Condition;
 import dev.sluice.Op;
 import dev.sluice.internal.Spelling;
 import dev.sluice.internal.column.ByteCells;
+import dev.sluice.internal.column.Values;
 import dev.sluice.internal.syntax.LiteralText;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,47 +23,49 @@ public final class TextAsNumber {
 
   /** A cell that is no number is unequal to any, and fails under the other operators. */
   public static Condition compare(Column column, String columnName, Op op, BigDecimal number) {
-    return test(
-        column,
-        values -> {
-          ByteCells cells = new ByteCells(values);
-          return ValueTest.Sieve.rowByRow(
-              (row, morsel) -> {
-                BigDecimal cell = parse(cells, row);
-                if (cell != null) {
-                  return op.holds(cell.compareTo(number));
-                }
-                if (op != Op.EQ && op != Op.NE) {
-                  morsel.fail(
-                      row - morsel.firstRow(),
-                      () ->
-                          "column "
-                              + columnName
-                              + " holds "
-                              + Spelling.quote(cells.text(row))
-                              + ", which is no number; remove such rows first, or quote the value to compare text");
-                }
-                return op == Op.NE;
-              });
-        });
+    return Condition.computed(new Comparison(column, columnName, op, number));
   }
 
   public static Condition in(Column column, List<BigDecimal> numbers) {
-    BigDecimal[] sorted = numbers.stream().sorted().toArray(BigDecimal[]::new);
-    return test(
-        column,
-        values -> {
-          ByteCells cells = new ByteCells(values);
-          return ValueTest.Sieve.rowByRow(
-              (row, _) -> {
-                BigDecimal cell = parse(cells, row);
-                return cell != null && Arrays.binarySearch(sorted, cell) >= 0;
-              });
-        });
+    return Condition.computed(new Among(column, numbers.stream().sorted().toList()));
   }
 
-  private static Condition test(Column column, ValueTest test) {
-    return Condition.computed(new OnValues(column, test));
+  private record Comparison(Column column, String columnName, Op op, BigDecimal number)
+      implements OnValues {
+    @Override
+    public Sieve open(Values values) {
+      ByteCells cells = new ByteCells(values);
+      return Sieve.rowByRow(
+          (row, morsel) -> {
+            BigDecimal cell = parse(cells, row);
+            if (cell != null) {
+              return op.holds(cell.compareTo(number));
+            }
+            if (op != Op.EQ && op != Op.NE) {
+              morsel.fail(
+                  row - morsel.firstRow(),
+                  () ->
+                      "column "
+                          + columnName
+                          + " holds "
+                          + Spelling.quote(cells.text(row))
+                          + ", which is no number; remove such rows first, or quote the value to compare text");
+            }
+            return op == Op.NE;
+          });
+    }
+  }
+
+  private record Among(Column column, List<BigDecimal> sorted) implements OnValues {
+    @Override
+    public Sieve open(Values values) {
+      ByteCells cells = new ByteCells(values);
+      return Sieve.rowByRow(
+          (row, _) -> {
+            BigDecimal cell = parse(cells, row);
+            return cell != null && Collections.binarySearch(sorted, cell) >= 0;
+          });
+    }
   }
 
   /** Reads short unsigned numbers in place, and leaves the rest to the general reader. */

@@ -2,12 +2,11 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.Morsel;
 import dev.sluice.internal.column.Values;
-import java.io.Serializable;
 import java.util.Arrays;
 
 /** A test of values that are neither NULL nor encoded. {@link Leaves} sees to those that are. */
 @FunctionalInterface
-interface ValueTest extends Serializable {
+interface ValueTest {
   /** Passes every value. */
   ValueTest ANY = _ -> (_, _) -> {};
 

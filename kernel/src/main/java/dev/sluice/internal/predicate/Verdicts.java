@@ -17,6 +17,7 @@ final class Verdicts {
   }
 
   /** The results for all values, as bitmaps. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Table(long[] truth, long[] nulls) {}
 
   private final Computation.Evaluator evaluator;

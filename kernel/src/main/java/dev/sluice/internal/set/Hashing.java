@@ -32,7 +32,7 @@ final class Hashing {
 
   /** Maps a hash onto any number of slots, so that a table need not double to a power of two. */
   static int slot(long hash, int slots) {
-    return (int) ((hash >>> 32) * slots >>> 32);
+    return (int) (((hash >>> 32) * slots) >>> 32);
   }
 
   static long[] newTable(int keys) {

@@ -60,7 +60,7 @@ public final class SmallSet implements WordSet {
   }
 
   private int slot(long key) {
-    return (int) (key * multiplier >>> shift);
+    return (int) ((key * multiplier) >>> shift);
   }
 
   /**

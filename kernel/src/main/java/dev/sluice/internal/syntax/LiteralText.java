@@ -115,7 +115,7 @@ public final class LiteralText {
       case DURATION -> Literal.of(Duration.parse(text));
       case MONTHS -> {
         Period period = Period.parse(text);
-        yield period.getDays() == 0 ? Literal.of(period.toTotalMonths()) : null;
+        yield period.withDays(0).equals(period) ? Literal.of(period.toTotalMonths()) : null;
       }
     };
   }

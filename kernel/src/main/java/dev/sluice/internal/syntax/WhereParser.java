@@ -24,6 +24,8 @@ final class WhereParser {
       Pattern.compile("\\s(?:and|or)\\s|&&|\\|\\|", Pattern.CASE_INSENSITIVE);
 
   /**
+   * A step, split but not yet typed.
+   *
    * @param op for a list, {@code EQ} for {@code in} and {@code NE} for {@code not in}
    */
   record Clause(int column, Op op, boolean list, List<Operand> operands) {}

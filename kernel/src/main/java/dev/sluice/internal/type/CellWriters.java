@@ -25,6 +25,10 @@ public final class CellWriters {
     return writer(values, false);
   }
 
+  public static CellWriter ofJson(Values values) {
+    return writer(values, true);
+  }
+
   private static CellWriter writer(Values values, boolean json) {
     return switch (values) {
       case Values.Nulls _ -> (_, _) -> false;

@@ -146,7 +146,8 @@ public record Counted(
           span(time.atZone(zoneOrUtc()).toInstant());
       case Instant time when kind == Kind.TIMESTAMP ->
           seconds(time.getEpochSecond(), time.getNano());
-      case LocalTime time when kind == Kind.TIME -> seconds(time.toSecondOfDay(), time.getNano());
+      case LocalTime time when kind == Kind.TIME ->
+          point(BigDecimal.valueOf(time.toNanoOfDay(), 9), scale);
       case Duration time when kind == Kind.DURATION -> seconds(time.getSeconds(), time.getNano());
       default -> null;
     };

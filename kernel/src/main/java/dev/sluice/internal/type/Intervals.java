@@ -30,6 +30,7 @@ public final class Intervals {
    * @throws DateTimeException if the text is no interval
    * @throws ArithmeticException if an interval of this width cannot hold it
    */
+  @SuppressWarnings("JavaPeriodGetDays") // Intervals keep months and days apart too.
   public static byte[] parse(String text, int width) {
     int split = text.toUpperCase(Locale.ROOT).indexOf('T');
     String days = split < 0 ? text : text.substring(0, split);
