@@ -19,7 +19,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * already Sluice's own, and keeps its tables and its mixed profile from case to case.
  */
 public class Jmh {
-  private static final int WARM_UPS = 2;
+
   private static final int ITERATIONS = 4;
 
   private static volatile @Nullable Callable<Long> current;
@@ -36,7 +36,7 @@ public class Jmh {
     return Objects.requireNonNull(current).call();
   }
 
-  /** Warms up for twice the budget, and samples for as long again. */
+  /** Warms up for the budget, and samples for twice as long. */
   static double medianMillis(Callable<Long> work, Budget budget) throws RunnerException {
     current = work;
     try {
@@ -44,8 +44,8 @@ public class Jmh {
           new OptionsBuilder()
               .include(Jmh.class.getName())
               .forks(0)
-              .warmupIterations(WARM_UPS)
-              .warmupTime(TimeValue.milliseconds(2L * budget.millis() / WARM_UPS))
+              .warmupIterations(1)
+              .warmupTime(TimeValue.milliseconds(budget.millis()))
               .measurementIterations(ITERATIONS)
               .measurementTime(TimeValue.milliseconds(2L * budget.millis() / ITERATIONS))
               .shouldFailOnError(true)

@@ -48,6 +48,7 @@ public abstract class JvmEngine {
     try (var allocator = new RootAllocator()) {
       JvmEngine engine =
           switch (job.engine()) {
+            case SLUICE -> new SluiceEngine(job, allocator);
             case DUCKDB -> new DuckDbEngine(job, allocator);
             case LOOP -> new LoopEngine(job, allocator);
             case FLOOR -> new FloorEngine(job, allocator);

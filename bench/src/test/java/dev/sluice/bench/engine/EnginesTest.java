@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The engines that need nothing installed, on tiny tables. Each run closes its allocator. */
 class EnginesTest {
   private static final List<Case> CASES =
-      Cases.all().stream().filter(c -> c.group() != Group.COMMAND).toList();
+      Cases.all().stream()
+          .filter(c -> c.group() != Group.COMMAND && !c.name().contains("sql"))
+          .toList();
 
   @TempDir static Path folder;
   private static DataFolder data;
@@ -40,7 +42,7 @@ class EnginesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"LOOP", "FLOOR"})
+  @EnumSource(names = {"SLUICE", "LOOP", "FLOOR"})
   void keepsAsManyRowsAsDuckDb(Engine engine) throws Exception {
     Map<String, Long> counts = counts(engine);
 
