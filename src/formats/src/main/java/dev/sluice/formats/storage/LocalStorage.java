@@ -69,9 +69,9 @@ final class LocalStorage implements Storage {
     if (Files.isDirectory(file)) {
       throw new IOException(path + " is a folder; name a file to write");
     }
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      // A device or a pipe must not be renamed over.
-      return new HeldOutput(new FileOutputStream(path), true);
+    if (Files.exists(file) && (!Files.isRegularFile(file) || isDescriptor(path))) {
+      // A device, a pipe or a file that the shell has opened must not be renamed over.
+      return new HeldOutput(new FileOutputStream(path, true), true);
     }
     Path target = resolved(path);
     if (!Files.isDirectory(target.resolveSibling("."))) {
@@ -82,9 +82,15 @@ final class LocalStorage implements Storage {
 
   @Override
   public boolean isSameFile(String path, String other) throws IOException {
+    // Nothing is lost where two outputs are one device, such as /dev/null.
     return Files.exists(Path.of(path)) && Files.exists(Path.of(other))
         ? Files.isSameFile(Path.of(path), Path.of(other))
+            && !Files.readAttributes(Path.of(path), BasicFileAttributes.class).isOther()
         : resolved(path).equals(resolved(other));
+  }
+
+  private static boolean isDescriptor(String path) {
+    return path.startsWith("/dev/std") || path.startsWith("/dev/fd/");
   }
 
   /** Follows links as far as the path exists. */

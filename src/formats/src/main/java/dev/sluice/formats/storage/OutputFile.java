@@ -7,7 +7,7 @@ import java.nio.channels.WritableByteChannel;
 
 /** A file being written. Closing it before it is published discards it. */
 public interface OutputFile extends Closeable {
-  /** Passes bytes straight to a stream, such as standard output, which it does not close. */
+  /** Passes bytes on to a stream, such as standard output, which it does not close. */
   static OutputFile direct(OutputStream stream) {
     return new DirectOutput(stream);
   }
@@ -17,7 +17,7 @@ public interface OutputFile extends Closeable {
     return new HeldOutput(stream);
   }
 
-  /** Takes the bytes. Each write is complete and unbuffered. Closing the channel does nothing. */
+  /** Takes the bytes. Each write takes them all. Closing the channel does nothing. */
   WritableByteChannel channel();
 
   /** Makes the whole file visible at once. */

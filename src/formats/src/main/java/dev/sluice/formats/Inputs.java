@@ -1,0 +1,185 @@
+package dev.sluice.formats;
+
+import dev.sluice.DataException;
+import dev.sluice.InvalidStepException;
+import dev.sluice.KeySet;
+import dev.sluice.formats.input.FileList;
+import dev.sluice.formats.input.ManyFiles;
+import dev.sluice.formats.input.Member;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Storage;
+import dev.sluice.internal.ColumnNames;
+import dev.sluice.internal.Vectors;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens files, folders and globs as one table.
+ *
+ * {@snippet :
+ * try (ArrowReader reader = new Inputs(allocator).reader("orders/*.csv.gz")) {
+ *   while (reader.loadNextBatch()) {
+ *     System.out.println(reader.getVectorSchemaRoot().getRowCount());
+ *   }
+ * }
+ * }
+ */
+public final class Inputs {
+  private static final String STANDARD_INPUT = "-";
+
+  private final BufferAllocator allocator;
+  private @Nullable Format format;
+  private ReadOptions options = ReadOptions.DEFAULTS;
+  private InputStream standardInput = System.in;
+  private Storage storage = Storage.local();
+
+  /** Reads local files with the default options. */
+  public Inputs(BufferAllocator allocator) {
+    this.allocator = allocator;
+  }
+
+  /** Sets the format of all files. With null, each file's extension names its format. */
+  public Inputs format(@Nullable Format format) {
+    this.format = format;
+    return this;
+  }
+
+  /** Sets how text is read. */
+  public Inputs options(ReadOptions options) {
+    this.options = options;
+    return this;
+  }
+
+  /** Sets what the input {@code -} reads. It is CSV unless a format is set. */
+  public Inputs standardInput(InputStream stream) {
+    this.standardInput = stream;
+    return this;
+  }
+
+  /** Sets where paths lead. */
+  public Inputs storage(Storage storage) {
+    this.storage = storage;
+    return this;
+  }
+
+  /** See {@link #open(List)}. */
+  public Source open(String... inputs) throws IOException {
+    return open(List.of(inputs));
+  }
+
+  /**
+   * Opens inputs as one table. Files follow in the order given, and within a folder or glob by
+   * path. Their columns are matched by name, and folders such as {@code year=2024} add columns.
+   */
+  public Source open(List<String> inputs) throws IOException {
+    Source source = openAny(inputs);
+    try {
+      checkGivenTypes(source);
+      return source;
+    } catch (IOException | RuntimeException e) {
+      source.close();
+      throw e;
+    }
+  }
+
+  private Source openAny(List<String> inputs) throws IOException {
+    if (inputs.isEmpty() || inputs.indexOf(STANDARD_INPUT) != inputs.lastIndexOf(STANDARD_INPUT)) {
+      throw new InvalidOptionException("give at least one input, and standard input only once");
+    }
+    FileList files = new FileList(storage, format != null);
+    List<Member> members = new ArrayList<>();
+    for (String input : inputs) {
+      for (InputFile file :
+          input.equals(STANDARD_INPUT)
+              ? List.of(InputFile.spooled("standard input", standardInput))
+              : files.expand(input)) {
+        members.add(new Member(file, formatOf(file), options, allocator));
+      }
+    }
+    Source source = ManyFiles.open(members, files.notes(), options, allocator);
+    if (source.schema().getFields().isEmpty() && members.getFirst().format().isDelimited()) {
+      source.close();
+      throw new DataException(
+          members.getFirst().file().name() + " is empty: it has no header and no rows");
+    }
+    return source;
+  }
+
+  private Format formatOf(InputFile file) {
+    if (format != null) {
+      return format;
+    }
+    boolean isPipe = file.knownSize() < 0;
+    return isPipe
+        ? Format.ofPath(file.name()).orElse(Format.CSV)
+        : Format.require(file.name(), "--from");
+  }
+
+  private void checkGivenTypes(Source source) throws IOException {
+    for (String name : options.types().keySet()) {
+      if (source.mayGainColumns() && !new ColumnNames(source.schema()).has(name)) {
+        source.infer(Workforce.everyCore());
+      }
+      try {
+        int _ = new ColumnNames(source.schema()).indexOf(name, -1);
+      } catch (InvalidStepException e) {
+        throw new InvalidOptionException("--type: " + e.reason());
+      }
+    }
+  }
+
+  /** Opens inputs as {@link #open(List)} does. Text is first read through once, for its types. */
+  public ArrowReader reader(String... inputs) throws IOException {
+    return SourceReader.of(open(inputs), allocator);
+  }
+
+  /**
+   * Reads the keys of a key step. Types in the options for columns that the input lacks are
+   * ignored.
+   *
+   * @throws DataException if a key is repeated and that is not allowed
+   */
+  public KeySet keys(String input, List<String> columns, boolean allowDuplicates)
+      throws IOException {
+    try (Source source = openAny(List.of(input))) {
+      Workforce workforce = Workforce.everyCore();
+      if (source.mayGainColumns()
+          || IntStream.of(indices(source, input, columns)).anyMatch(source::isTypeGuessed)) {
+        source.infer(workforce);
+      }
+      List<Integer> indices = IntStream.of(indices(source, input, columns)).boxed().toList();
+      KeySet.Builder keys = allowDuplicates ? KeySet.builder().allowDuplicates() : KeySet.builder();
+      // A table without rows still tells the keys' types.
+      Schema schema = new Schema(indices.stream().map(source.schema().getFields()::get).toList());
+      try (VectorSchemaRoot none = Vectors.create(schema, 0, allocator)) {
+        keys.add(none.getFieldVectors(), source.dictionaries());
+      }
+      workforce.forEachBatch(
+          source, indices, batch -> keys.add(batch.rows().getFieldVectors(), batch.dictionaries()));
+      try {
+        return keys.build();
+      } catch (DataException e) {
+        throw new DataException(input + ": " + e.getMessage(), -1, e);
+      }
+    }
+  }
+
+  private static int[] indices(Source source, String input, List<String> columns) {
+    ColumnNames names = new ColumnNames(source.schema());
+    try {
+      return columns.stream().mapToInt(name -> names.indexOf(name, -1)).toArray();
+    } catch (InvalidStepException e) {
+      List<String> lines = new ArrayList<>(List.of(input + ": " + e.reason()));
+      lines.addAll(source.notes(List.of()));
+      throw new InvalidOptionException(String.join("; ", lines));
+    }
+  }
+}

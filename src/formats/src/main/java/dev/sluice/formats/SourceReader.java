@@ -1,0 +1,136 @@
+package dev.sluice.formats;
+
+import dev.sluice.DataException;
+import dev.sluice.internal.Vectors;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A source as an {@link ArrowReader}: one batch for each chunk that has rows, on one thread. */
+public final class SourceReader extends ArrowReader {
+  private final Source source;
+  private final Scan scan;
+  private final List<Integer> columns;
+  private final VectorSchemaRoot root;
+  private @Nullable Batch current;
+  private long bytesRead;
+
+  private SourceReader(Source source, BufferAllocator allocator) throws IOException {
+    super(allocator);
+    this.source = source;
+    columns = IntStream.range(0, source.schema().getFields().size()).boxed().toList();
+    root = Vectors.create(source.schema(), 0, allocator);
+    scan = source.scan(true);
+  }
+
+  /** Takes over a source, even if it throws. A schema that is a guess is first made certain. */
+  public static ArrowReader of(Source source, BufferAllocator allocator) throws IOException {
+    try {
+      if (source.isGuess()) {
+        source.infer(new Workforce(1));
+      }
+      return new SourceReader(source, allocator);
+    } catch (IOException | RuntimeException e) {
+      source.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean loadNextBatch() throws IOException {
+    root.clear();
+    for (Chunk next; (next = scan.next()) != null; ) {
+      Batch batch = readAll(next);
+      release();
+      current = batch;
+      if (batch.rowCount() > 0) {
+        try (ArrowRecordBatch buffers = new VectorUnloader(batch.rows()).getRecordBatch()) {
+          new VectorLoader(root).load(buffers);
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Batch readAll(Chunk chunk) throws IOException {
+    try {
+      bytesRead += chunk.size();
+      return chunk.readAll(columns);
+    } catch (DataException e) {
+      throw chunk.placed(e);
+    } finally {
+      chunk.close();
+    }
+  }
+
+  private void release() {
+    if (current != null) {
+      current.close();
+      current = null;
+    }
+  }
+
+  private DictionaryProvider provider() {
+    return current != null ? current.dictionaries() : source.dictionaries();
+  }
+
+  @Override
+  public VectorSchemaRoot getVectorSchemaRoot() {
+    return root;
+  }
+
+  @Override
+  public Dictionary lookup(long id) {
+    return provider().lookup(id);
+  }
+
+  @Override
+  public Set<Long> getDictionaryIds() {
+    return provider().getDictionaryIds();
+  }
+
+  @Override
+  public Map<Long, Dictionary> getDictionaryVectors() {
+    Map<Long, Dictionary> byId = new HashMap<>();
+    getDictionaryIds().forEach(id -> byId.put(id, lookup(id)));
+    return byId;
+  }
+
+  @Override
+  public long bytesRead() {
+    return bytesRead;
+  }
+
+  @Override
+  protected Schema readSchema() {
+    return source.schema();
+  }
+
+  @Override
+  public void close(boolean closeReadSource) throws IOException {
+    root.close();
+    release();
+    super.close(closeReadSource);
+  }
+
+  @Override
+  protected void closeReadSource() throws IOException {
+    try (source) {
+      scan.close();
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package dev.sluice.formats.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.DataException;
+import dev.sluice.formats.ReadOptions;
+import dev.sluice.formats.text.ColumnProfile;
+import dev.sluice.formats.text.NumberText;
+import dev.sluice.formats.text.TimeText;
+import dev.sluice.formats.text.ValueParser;
+import dev.sluice.formats.text.VectorBuffers;
+import dev.sluice.formats.text.Words;
+import java.util.Arrays;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes vectors of a block's columns. Where a method takes {@code picked} rows, null means all. A
+ * cell that does not fit throws a {@link DataException}. One instance serves block after block.
+ */
+final class CellConverter {
+  private final CsvRows rows;
+  private final VectorBuffers buffers;
+  private final Findings findings;
+  private final byte[][] nulls;
+  private final boolean autoLoader;
+  private final NumberText number = new NumberText();
+  private final TimeText time = new TimeText();
+
+  CellConverter(CsvRows rows, ReadOptions options, Findings findings, BufferAllocator allocator) {
+    this.rows = rows;
+    this.findings = findings;
+    buffers = new VectorBuffers(allocator);
+    autoLoader = options.autoLoader();
+    nulls = new byte[options.nulls().size()][];
+    for (int i = 0; i < nulls.length; i++) {
+      nulls[i] = options.nulls().get(i).getBytes(UTF_8);
+    }
+  }
+
+  CsvRows rows() {
+    return rows;
+  }
+
+  /** Adds a column's cells to a profile. */
+  void profile(int column, ColumnProfile profile) {
+    byte[] bytes = rows.bytes();
+    for (int row = 0; row < rows.count() && !profile.isText(); row++) {
+      long cell = rows.cell(row, column);
+      int start = CsvRows.start(cell);
+      int end = start + CsvRows.length(cell);
+      if (isNamedNull(bytes, start, end)) {
+        continue;
+      }
+      if (autoLoader && Words.MISSING.contains(bytes, start, end)) {
+        profile.addText();
+      }
+      profile.add(bytes, start, end, number, time);
+    }
+  }
+
+  /** A column as its type. While that is a guess, the rows not picked are checked too. */
+  FieldVector values(CsvColumn column, int @Nullable [] picked) {
+    if (column.reading().isText()) {
+      checkStillText(column);
+      return text(column, picked, true);
+    }
+    ValueParser parser = new ValueParser(column.name(), column.reading());
+    parse(column.index(), parser, column.guessed() ? null : picked);
+    if (column.guessed() && picked != null) {
+      buffers.keep(picked);
+    }
+    return buffers.toFixedWidth(column.field(), parser.bitWidth());
+  }
+
+  /** A column's cells as they were typed. */
+  FieldVector asTyped(CsvColumn column, int[] picked) {
+    return text(column, picked, false);
+  }
+
+  /** Text is a guess only where the first rows held nothing. */
+  private void checkStillText(CsvColumn column) {
+    if (column.guessed()) {
+      ColumnProfile profile = new ColumnProfile();
+      profile(column.index(), profile);
+      if (profile.isTyped()) {
+        throw new DataException("column \"" + column.name() + "\" may not be text", 0);
+      }
+    }
+  }
+
+  private void parse(int column, ValueParser parser, int @Nullable [] picked) {
+    int count = picked == null ? rows.count() : picked.length;
+    buffers.start(count);
+    byte[] bytes = rows.bytes();
+    long[] values = buffers.values();
+    long[] highValues = parser.bitWidth() > Long.SIZE ? buffers.highValues() : null;
+    for (int i = 0; i < count; i++) {
+      int row = picked == null ? i : picked[i];
+      long cell = rows.cell(row, column);
+      int start = CsvRows.start(cell);
+      int end = start + CsvRows.length(cell);
+      if (start < end
+          && !isNamedNull(bytes, start, end)
+          && (parser.parse(bytes, start, end) || parsePadded(parser, cell, row))) {
+        values[i] = parser.value();
+        if (highValues != null) {
+          highValues[i] = parser.highValue();
+        }
+      } else {
+        buffers.setNull(i);
+      }
+    }
+  }
+
+  /** Tries a cell again without its spaces. False if it means NULL. */
+  private boolean parsePadded(ValueParser parser, long cell, int row) {
+    byte[] bytes = rows.bytes();
+    int end = CsvRows.start(cell) + CsvRows.length(cell);
+    int from = Words.trimStart(bytes, CsvRows.start(cell), end);
+    int to = Words.trimEnd(bytes, from, end);
+    if (from == to
+        || isNamedNull(bytes, from, to)
+        || (!autoLoader && Words.MISSING.contains(bytes, from, to))) {
+      return false;
+    }
+    if (parser.parse(bytes, from, to)) {
+      return true;
+    }
+    byte[] text = rows.text(cell);
+    throw new DataException(
+        parser.complaint(text, from - CsvRows.start(cell), to - CsvRows.start(cell)), row);
+  }
+
+  private FieldVector text(CsvColumn column, int @Nullable [] picked, boolean interprets) {
+    int count = picked == null ? rows.count() : picked.length;
+    buffers.start(count);
+    byte[] bytes = rows.bytes();
+    int[] offsets = buffers.offsets();
+    byte[] text = buffers.text(bytes.length);
+    boolean watches = picked == null && !autoLoader;
+    int size = 0;
+    for (int i = 0; i < count; i++) {
+      long cell = rows.cell(picked == null ? i : picked[i], column.index());
+      int start = CsvRows.start(cell);
+      int length = CsvRows.length(cell);
+      if (length == 0
+          ? autoLoader || !CsvRows.isQuoted(cell)
+          : interprets && isNamedNull(bytes, start, start + length)) {
+        buffers.setNull(i);
+      } else {
+        rows.copy(cell, text, size);
+        size += length;
+        if (watches && length > 0 && Findings.isNotable(bytes, start, start + length)) {
+          watches = findings.add(column, bytes, start, start + length);
+        }
+      }
+      offsets[i + 1] = size;
+    }
+    return buffers.toText(column.textField());
+  }
+
+  /** Whether a cell is one that the options name as NULL. */
+  private boolean isNamedNull(byte[] bytes, int start, int end) {
+    for (byte[] text : nulls) {
+      if (Arrays.equals(bytes, start, end, text, 0, text.length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

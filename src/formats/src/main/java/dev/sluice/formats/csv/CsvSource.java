@@ -1,0 +1,225 @@
+package dev.sluice.formats.csv;
+
+import dev.sluice.formats.Chunk;
+import dev.sluice.formats.ReadOptions;
+import dev.sluice.formats.Scan;
+import dev.sluice.formats.Source;
+import dev.sluice.formats.TextStyle;
+import dev.sluice.formats.Workforce;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.text.ColumnProfile;
+import dev.sluice.formats.text.Reading;
+import dev.sluice.formats.text.ValueParser;
+import dev.sluice.internal.ColumnNames;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** A CSV or TSV file. Its types are guessed from its first block, until it is read in full. */
+public final class CsvSource implements Source {
+  private final InputFile file;
+  private final ReadOptions options;
+  private final char usualSeparator;
+  private final BufferAllocator allocator;
+  private final Layout layout;
+  private final Map<Integer, ArrowType> givenTypes = new HashMap<>();
+  private final Findings findings = new Findings();
+  private List<ColumnProfile> profiles;
+  private List<CsvColumn> columns = List.of();
+  private Schema schema = new Schema(List.of());
+  private boolean seenAll;
+
+  /**
+   * Reads the start of a file.
+   *
+   * @param usualSeparator a comma or a tab, for when neither the options nor the file show another
+   */
+  public CsvSource(
+      InputFile file, ReadOptions options, char usualSeparator, BufferAllocator allocator)
+      throws IOException {
+    this.file = file;
+    this.options = options;
+    this.usualSeparator = usualSeparator;
+    this.allocator = allocator;
+    layout = LayoutFinder.find(file, options, usualSeparator);
+    findGivenTypes();
+    profiles = blankProfiles();
+    seenAll = layout.names().isEmpty() || (!options.inferTypes() && givenTypes.isEmpty());
+    if (!seenAll) {
+      try (CsvScan scan = scanCells(false);
+          CsvChunk first = Objects.requireNonNull(scan.next())) {
+        profiles = first.profiles(new boolean[profiles.size()]);
+        seenAll = first.isLast() || first.fault() != null;
+      }
+    }
+    adoptOwnProfiles();
+  }
+
+  private void findGivenTypes() {
+    if (options.types().isEmpty()) {
+      return;
+    }
+    ColumnNames names =
+        new ColumnNames(
+            new Schema(
+                layout.names().stream()
+                    .map(name -> Field.nullable(name, ArrowType.Utf8.INSTANCE))
+                    .toList()));
+    options
+        .types()
+        .forEach(
+            (name, field) -> {
+              if (names.has(name)) {
+                givenTypes.put(names.indexOf(name, -1), field.getType());
+              }
+            });
+  }
+
+  private List<ColumnProfile> blankProfiles() {
+    List<ColumnProfile> blank = new ArrayList<>();
+    while (blank.size() < layout.names().size()) {
+      blank.add(new ColumnProfile());
+    }
+    return blank;
+  }
+
+  /** What the cells seen so far hold, by column. */
+  public List<ColumnProfile> profiles() {
+    return profiles;
+  }
+
+  private void adoptOwnProfiles() {
+    adopt(profiles, ColumnProfile.readings(profiles, options));
+  }
+
+  /** Types the columns from profiles that include this file's own, as other files' cells do. */
+  public void adopt(List<ColumnProfile> shared, List<Reading> readings) {
+    List<CsvColumn> typed = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
+    for (String name : layout.names()) {
+      int index = typed.size();
+      ArrowType given = givenTypes.get(index);
+      Reading reading = readings.get(index);
+      reading = given != null ? reading.as(given) : options.inferTypes() ? reading : Reading.TEXT;
+      boolean open = !reading.isText() || shared.get(index).isBlank();
+      typed.add(
+          new CsvColumn(
+              index, name, reading, open && !seenAll && given == null && options.inferTypes()));
+      if (given != null && !reading.isText()) {
+        ValueParser _ = new ValueParser(name, reading);
+      }
+    }
+    if (options.autoLoader()) {
+      typed.add(new CsvColumn(typed.size(), ReadOptions.RESCUED, Reading.TEXT, false));
+    }
+    for (CsvColumn column : typed) {
+      fields.add(column.field());
+    }
+    columns = typed;
+    schema = new Schema(fields);
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public List<String> paths() {
+    return List.of(file.name());
+  }
+
+  @Override
+  public long size() {
+    return file.knownSize();
+  }
+
+  @Override
+  public Scan scan(boolean last) throws IOException {
+    return layout.names().isEmpty() ? () -> null : scanCells(last);
+  }
+
+  private CsvScan scanCells(boolean last) throws IOException {
+    return new CsvScan(file, last, layout, options, columns, findings, allocator);
+  }
+
+  @Override
+  public boolean isTypeGuessed(int column) {
+    return columns.get(column).guessed();
+  }
+
+  @Override
+  public void infer(Workforce workforce) throws IOException {
+    if (!seenAll) {
+      Survey survey = new Survey();
+      workforce.run(scanCells(false), survey);
+      profiles = survey.total;
+      seenAll = true;
+      adoptOwnProfiles();
+    }
+  }
+
+  /** Profiles every cell that could still change a type. */
+  private final class Survey implements Workforce.Work<Survey.Part> {
+    record Part(List<ColumnProfile> profiles, boolean faulty) {}
+
+    private final List<ColumnProfile> total = blankProfiles();
+    private final boolean[] isText = new boolean[total.size()];
+
+    Survey() {
+      for (int column = 0; column < isText.length; column++) {
+        isText[column] = profiles.get(column).isText();
+        // The first block is profiled again, which changes nothing.
+        total.get(column).add(profiles.get(column));
+      }
+    }
+
+    @Override
+    public Part process(Chunk chunk) {
+      return new Part(((CsvChunk) chunk).profiles(isText), chunk.fault() != null);
+    }
+
+    @Override
+    public boolean accept(Part part) {
+      for (int column = 0; column < isText.length; column++) {
+        total.get(column).add(part.profiles().get(column));
+      }
+      return !part.faulty();
+    }
+  }
+
+  @Override
+  public boolean keepsText(int column) {
+    return true;
+  }
+
+  /** A TSV's tabs go with its format, and are not passed on to a CSV. */
+  @Override
+  public TextStyle style() {
+    char separator = layout.dialect().separator();
+    return new TextStyle(
+        separator == usualSeparator || separator == '"' ? ',' : separator, layout.header());
+  }
+
+  @Override
+  public List<String> notes(List<Integer> tested) {
+    List<String> notes = new ArrayList<>(layout.notes());
+    notes.addAll(findings.notesOnFile(file.name()));
+    for (int column : tested) {
+      notes.addAll(findings.notesOn(columns.get(column)));
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

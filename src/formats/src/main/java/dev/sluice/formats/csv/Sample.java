@@ -1,0 +1,234 @@
+package dev.sluice.formats.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.sluice.formats.text.ColumnProfile;
+import dev.sluice.formats.text.NumberText;
+import dev.sluice.formats.text.TimeText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** The first rows of a file, as one dialect splits them, and what they say about its header. */
+final class Sample {
+  private static final int MAX_ROWS = 100;
+  private static final int FIRST_YEAR = 1800;
+  private static final int LAST_YEAR = 2200;
+
+  /**
+   * A row that is not blank.
+   *
+   * @param line where it starts, from 0
+   * @param nextLine where the next row starts, blank or not
+   */
+  record Row(List<String> cells, int line, int nextLine, boolean followsBlank) {
+    int width() {
+      return cells.size();
+    }
+
+    int filled() {
+      int count = 0;
+      for (String cell : cells) {
+        count += cell.isBlank() ? 0 : 1;
+      }
+      return count;
+    }
+  }
+
+  private final Dialect dialect;
+  private final List<Row> rows = new ArrayList<>();
+  private final NumberText number = new NumberText();
+  private final TimeText time = new TimeText();
+  private int usualWidth;
+  private int usualRows;
+  private boolean broken;
+
+  /** Splits text, of which the last row may be cut off unless it is {@code whole}. */
+  Sample(String text, boolean whole, Dialect dialect, boolean skipsBlankRows) {
+    this.dialect = dialect;
+    Iterator<CsvRecord> records = dialect.reader().ofCsvRecord(text).iterator();
+    try {
+      boolean followsBlank = false;
+      while (rows.size() < MAX_ROWS && records.hasNext()) {
+        Row row = row(records.next(), followsBlank);
+        followsBlank = row.filled() == 0 && (skipsBlankRows || row.width() == 1);
+        if (!followsBlank) {
+          rows.add(row);
+        }
+      }
+      if (!whole && rows.size() < MAX_ROWS && !rows.isEmpty()) {
+        rows.removeLast();
+      }
+    } catch (CsvParseException e) {
+      // The rows so far tell the layout, and the scan reports the fault in its place.
+      broken = true;
+    }
+    Map<Integer, Integer> widths = new HashMap<>();
+    for (Row row : rows) {
+      int count = widths.getOrDefault(row.width(), 0) + 1;
+      widths.put(row.width(), count);
+      if (count > usualRows || (count == usualRows && row.width() > usualWidth)) {
+        usualRows = count;
+        usualWidth = row.width();
+      }
+    }
+  }
+
+  private static Row row(CsvRecord record, boolean followsBlank) {
+    int line = (int) record.getStartingLineNumber() - 1;
+    int nextLine = line + 1;
+    for (String cell : record.getFields()) {
+      if (cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0) {
+        nextLine += (int) (cell + ".").lines().count() - 1;
+      }
+    }
+    return new Row(record.getFields(), line, nextLine, followsBlank);
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  List<Row> rows() {
+    return rows;
+  }
+
+  /** How many cells most rows have. */
+  int usualWidth() {
+    return usualWidth;
+  }
+
+  /** How many rows have that many. */
+  int usualRows() {
+    return usualRows;
+  }
+
+  /** Whether a misplaced quote ended the sample. */
+  boolean isBroken() {
+    return broken;
+  }
+
+  /** Whether the first row, and then every row, has a space after a separator. */
+  boolean looksPadded(int first) {
+    for (int i = first; i < rows.size(); i++) {
+      List<String> cells = rows.get(i).cells();
+      for (int column = 1; column < (i == first ? cells.size() : 2); column++) {
+        if (column < cells.size()
+            && !cells.get(column).isEmpty()
+            && cells.get(column).charAt(0) != ' ') {
+          return false;
+        }
+      }
+    }
+    return first < rows.size() && rows.get(first).filled() > 1;
+  }
+
+  /**
+   * The index of the table's first row. Rows are passed over only where the next one is plainly a
+   * header, so that a ragged file stays an error.
+   */
+  int tableStart() {
+    int start = 0;
+    boolean onlyTitles = true;
+    for (; start < rows.size() && !isFull(rows.get(start)); start++) {
+      Row row = rows.get(start);
+      // One word over two columns could as well head one column whose cells hold the separator.
+      onlyTitles &= row.width() == 1 && (usualWidth > 2 || row.cells().getFirst().contains(" "));
+    }
+    if (start == 0 || start == rows.size() || holdsValues(start)) {
+      return 0;
+    }
+    return onlyTitles || rows.get(start).followsBlank() || headsValues(start) ? start : 0;
+  }
+
+  private boolean isFull(Row row) {
+    int filled = row.filled();
+    boolean lacksOnlyFirst = row.cells().getFirst().isBlank() && filled == usualWidth - 1;
+    boolean lacksOnlyLast =
+        row.width() == usualWidth - 1 && filled == row.width() && spareCells(0, row.width()) > 0;
+    return lacksOnlyLast
+        || (row.width() == usualWidth && (2 * filled > usualWidth || lacksOnlyFirst));
+  }
+
+  /** How many cells, all empty, the usual rows after {@code first} have beyond a width. */
+  int spareCells(int first, int width) {
+    for (Row row : rows.subList(Math.min(first, rows.size()), rows.size())) {
+      for (int column = width; column < row.width(); column++) {
+        if (!row.cells().get(column).isBlank()) {
+          return 0;
+        }
+      }
+    }
+    return Math.max(0, usualWidth - width);
+  }
+
+  /** Whether a row names the columns, rather than being the first of the data. */
+  boolean isHeader(int index) {
+    return headsValues(index) || !holdsValues(index);
+  }
+
+  /** Whether some cell of a row is a word over numbers, dates or booleans. */
+  private boolean headsValues(int index) {
+    for (int column = 0; column < rows.get(index).width(); column++) {
+      if (profile(column, index, index + 1).isText()
+          && !startsWithDigit(rows.get(index).cells().get(column))
+          && profile(column, index + 1, rows.size()).isTyped()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean startsWithDigit(String cell) {
+    return !cell.isBlank() && Character.isDigit(cell.strip().charAt(0));
+  }
+
+  /** Whether some cell of a row is a value like those below it. A run of years heads columns. */
+  private boolean holdsValues(int index) {
+    int values = 0;
+    int years = 0;
+    int lastYear = FIRST_YEAR;
+    for (int column = 0; column < rows.get(index).width(); column++) {
+      if (profile(column, index, index + 1).isTyped()) {
+        if (!profile(column, index, rows.size()).isTyped()) {
+          return false;
+        }
+        values++;
+        String cell = rows.get(index).cells().get(column).strip();
+        if (cell.matches("[0-9]{4}")
+            && Integer.parseInt(cell) > lastYear
+            && Integer.parseInt(cell) < LAST_YEAR) {
+          lastYear = Integer.parseInt(cell);
+          years++;
+        }
+      }
+    }
+    return values > 0 && (years < values || years < 2);
+  }
+
+  /** Whether all rows but the first are one number each, with a decimal comma. */
+  boolean isColumnOfDecimalCommas() {
+    for (Row row : rows.subList(1, rows.size())) {
+      byte[] cell = String.join(",", row.cells()).getBytes(UTF_8);
+      if (!number.read(cell, 0, cell.length, ',')) {
+        return false;
+      }
+    }
+    return rows.getFirst().width() == 1;
+  }
+
+  private ColumnProfile profile(int column, int from, int to) {
+    ColumnProfile profile = new ColumnProfile();
+    for (Row row : rows.subList(from, to)) {
+      if (column < row.width() && !profile.isText()) {
+        byte[] cell = row.cells().get(column).getBytes(UTF_8);
+        profile.add(cell, 0, cell.length, number, time);
+      }
+    }
+    return profile;
+  }
+}

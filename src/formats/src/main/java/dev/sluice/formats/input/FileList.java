@@ -1,0 +1,122 @@
+package dev.sluice.formats.input;
+
+import dev.sluice.formats.Format;
+import dev.sluice.formats.InvalidOptionException;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Storage;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.PatternSyntaxException;
+
+/** Finds the files that a path, a folder or a glob stands for. */
+public final class FileList {
+  private static final String WILDCARDS = "*?[{";
+
+  private final Storage storage;
+  private final boolean anyExtension;
+  private final List<String> notes = new ArrayList<>();
+
+  /** With {@code anyExtension}, a folder's files are taken even if no format goes by their name. */
+  public FileList(Storage storage, boolean anyExtension) {
+    this.storage = storage;
+    this.anyExtension = anyExtension;
+  }
+
+  /** At least one file. A path that exists is taken as it stands, wildcards or not. */
+  public List<InputFile> expand(String input) throws IOException {
+    if (storage.isFolder(input)) {
+      return inFolder(input);
+    }
+    Optional<InputFile> file = storage.find(input);
+    if (file.isPresent()) {
+      return List.of(file.get());
+    }
+    List<InputFile> matches = matching(input);
+    if (matches.isEmpty()) {
+      throw new NoSuchFileException(
+          input, null, firstWildcard(input) < 0 ? "no such file" : "no file matches");
+    }
+    return matches;
+  }
+
+  /** Which files were passed over. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  private List<InputFile> inFolder(String folder) throws IOException {
+    List<InputFile> files = new ArrayList<>();
+    List<String> others = new ArrayList<>();
+    for (InputFile file : visibleFiles(folder, Integer.MAX_VALUE)) {
+      if (anyExtension || Format.ofPath(file.name()).isPresent()) {
+        files.add(file);
+      } else {
+        others.add(file.name());
+      }
+    }
+    if (files.isEmpty()) {
+      String hint = others.isEmpty() ? "" : " whose extension names a format; give one with --from";
+      throw new IOException(folder + " holds no files" + hint);
+    }
+    if (!others.isEmpty()) {
+      String more = others.size() == 1 ? "" : " and " + (others.size() - 1) + " more";
+      notes.add("left out " + others.getFirst() + more + ", as the extension names no format");
+    }
+    return files;
+  }
+
+  /**
+   * Writers such as Spark keep markers, logs and unfinished files under names with . or _ first.
+   */
+  private List<InputFile> visibleFiles(String folder, int depth) throws IOException {
+    List<InputFile> files = new ArrayList<>();
+    for (InputFile file : storage.list(folder, depth)) {
+      boolean hidden = false;
+      for (Path part : Path.of(folder).relativize(Path.of(file.name()))) {
+        String name = part.toString();
+        hidden |= name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+      }
+      if (!hidden) {
+        files.add(file);
+      }
+    }
+    return files;
+  }
+
+  private List<InputFile> matching(String glob) throws IOException {
+    int wildcard = firstWildcard(glob);
+    int start = glob.lastIndexOf('/', wildcard) + 1;
+    String folder = glob.substring(0, start);
+    if (wildcard < 0 || !storage.isFolder(folder)) {
+      return List.of();
+    }
+    String pattern = glob.substring(start);
+    PathMatcher matcher;
+    try {
+      // As in a shell, **/ also stands for no folder at all.
+      matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern.replace("**/", "{**/,}"));
+    } catch (PatternSyntaxException e) {
+      throw new InvalidOptionException(
+          glob + " is no file, and no valid glob: " + e.getDescription());
+    }
+    int depth = pattern.contains("**") ? Integer.MAX_VALUE : Path.of(pattern).getNameCount();
+    return visibleFiles(folder, depth).stream()
+        .filter(file -> matcher.matches(Path.of(folder).relativize(Path.of(file.name()))))
+        .toList();
+  }
+
+  private static int firstWildcard(String path) {
+    for (int at = 0; at < path.length(); at++) {
+      if (WILDCARDS.indexOf(path.charAt(at)) >= 0) {
+        return at;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,286 @@
+package dev.sluice.formats.input;
+
+import dev.sluice.BoundFilter;
+import dev.sluice.DataException;
+import dev.sluice.Selection;
+import dev.sluice.Waterfall;
+import dev.sluice.formats.Batch;
+import dev.sluice.formats.Chunk;
+import dev.sluice.formats.Scan;
+import dev.sluice.formats.Source;
+import dev.sluice.internal.Fields;
+import dev.sluice.internal.Vectors;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.RunEndEncodedVector;
+import org.apache.arrow.vector.dictionary.DictionaryEncoder;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of many files during a pass. It gives the file's chunks the table's columns, and stays open
+ * until the pass, its chunks and their batches are all done with it.
+ */
+final class OpenPart {
+  private final Source source;
+  private final boolean ownsSource;
+  private final Scan scan;
+  private final TableSchema table;
+  private final VectorSchemaRoot partitions;
+  private final int partitionRow;
+  private final BufferAllocator allocator;
+  private final AtomicInteger users = new AtomicInteger(1);
+
+  /** For each of the table's columns, its index in the file, or -1. */
+  private final int[] ownColumns;
+
+  OpenPart(
+      Part part,
+      TableSchema table,
+      VectorSchemaRoot partitions,
+      int partitionRow,
+      boolean last,
+      BufferAllocator allocator)
+      throws IOException {
+    this.table = table;
+    this.partitions = partitions;
+    this.partitionRow = partitionRow;
+    this.allocator = allocator;
+    ownColumns = new int[table.schema().getFields().size()];
+    Arrays.fill(ownColumns, -1);
+    for (int own = 0; own < part.tableColumns().length; own++) {
+      ownColumns[part.tableColumns()[own]] = own;
+    }
+    source = part.open(table.schema());
+    ownsSource = !source.equals(part.text());
+    try {
+      if (!names(source.schema()).equals(names(part.schema()))) {
+        throw new IOException(part.name() + " changed while it was being read");
+      }
+      scan = source.scan(last);
+    } catch (IOException | RuntimeException e) {
+      closeSource();
+      throw e;
+    }
+  }
+
+  private static List<String> names(Schema schema) {
+    return schema.getFields().stream().map(Field::getName).toList();
+  }
+
+  @Nullable Chunk next() throws IOException {
+    Chunk chunk = scan.next();
+    return chunk == null ? null : new TableChunk(chunk);
+  }
+
+  void release() {
+    if (users.decrementAndGet() == 0) {
+      try {
+        try {
+          scan.close();
+        } finally {
+          closeSource();
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private void closeSource() throws IOException {
+    if (ownsSource) {
+      source.close();
+    }
+  }
+
+  private Field wanted(int column) {
+    return table.schema().getFields().get(column);
+  }
+
+  /** Whether the file has a column at the same index, with the same name and type. */
+  private boolean isUnchanged(int column) {
+    if (ownColumns[column] != column) {
+      return false;
+    }
+    Field own = source.schema().getFields().get(column);
+    return Objects.equals(own.getName(), wanted(column).getName())
+        && Widening.isSame(own, wanted(column));
+  }
+
+  /** What a batch is wanted for, which tells what a column may stay as. */
+  private enum Use {
+    TESTED,
+    TYPED,
+    TEXT
+  }
+
+  /** Takes over a batch of the file's columns, and gives it with the table's. */
+  private Batch widen(Batch own, List<Integer> columns, Use use) {
+    List<FieldVector> made = new ArrayList<>();
+    users.incrementAndGet();
+    Runnable release =
+        () -> {
+          made.forEach(FieldVector::close);
+          own.close();
+          release();
+        };
+    try {
+      List<FieldVector> vectors = new ArrayList<>();
+      List<Field> fields = new ArrayList<>();
+      int next = 0;
+      for (int column : columns) {
+        FieldVector vector =
+            ownColumns[column] < 0
+                ? filled(column, own.rowCount(), made)
+                : converted(own.rows().getVector(next++), own, column, use, made);
+        vectors.add(vector);
+        fields.add(use == Use.TYPED ? wanted(column) : vector.getField());
+      }
+      return new Batch(
+          new VectorSchemaRoot(fields, vectors, own.rowCount()), own.dictionaries(), release);
+    } catch (RuntimeException | Error e) {
+      release.run();
+      throw e;
+    }
+  }
+
+  /** A column that the file lacks: its partition's value, or NULL. */
+  private FieldVector filled(int column, int rowCount, List<FieldVector> made) {
+    FieldVector vector = allocate(column, rowCount, made);
+    int partitionColumn = table.partitionColumn(column);
+    if (partitionColumn >= 0) {
+      FieldVector values = partitions.getVector(partitionColumn);
+      for (int row = 0; row < rowCount; row++) {
+        vector.copyFromSafe(partitionRow, row, values);
+      }
+    }
+    vector.setValueCount(rowCount);
+    return vector;
+  }
+
+  private FieldVector converted(
+      FieldVector own, Batch batch, int column, Use use, List<FieldVector> made) {
+    Field stored = Fields.decoded(own.getField(), batch.dictionaries());
+    if (use == Use.TEXT || (use == Use.TESTED && Widening.isSame(stored, wanted(column)))) {
+      return own;
+    }
+    if (stored.getType() instanceof ArrowType.Null) {
+      return filled(column, batch.rowCount(), made);
+    }
+    FieldVector plain = decoded(own, batch, made);
+    if (Widening.isSame(stored, wanted(column))) {
+      return plain;
+    }
+    FieldVector wide = allocate(column, batch.rowCount(), made);
+    Widening.convert(plain, wide);
+    wide.setValueCount(batch.rowCount());
+    return wide;
+  }
+
+  private FieldVector decoded(FieldVector vector, Batch batch, List<FieldVector> made) {
+    if (vector.getField().getDictionary() != null) {
+      made.add(
+          (FieldVector)
+              DictionaryEncoder.decode(
+                  vector,
+                  batch.dictionaries().lookup(vector.getField().getDictionary().getId()),
+                  allocator));
+    } else if (vector instanceof RunEndEncodedVector runs) {
+      made.add(Vectors.create(runs.getValuesVector().getField(), allocator));
+      for (int row = 0; row < batch.rowCount(); row++) {
+        made.getLast().copyFromSafe(runs.getPhysicalIndex(row), row, runs.getValuesVector());
+      }
+      made.getLast().setValueCount(batch.rowCount());
+    } else {
+      return vector;
+    }
+    return made.getLast();
+  }
+
+  private FieldVector allocate(int column, int rowCount, List<FieldVector> made) {
+    FieldVector vector = Vectors.create(wanted(column), allocator);
+    made.add(vector);
+    vector.setInitialCapacity(rowCount);
+    vector.allocateNew();
+    return vector;
+  }
+
+  private final class TableChunk implements Chunk {
+    private final Chunk chunk;
+
+    TableChunk(Chunk chunk) {
+      this.chunk = chunk;
+      users.incrementAndGet();
+    }
+
+    private List<Integer> own(List<Integer> columns) {
+      return columns.stream().map(column -> ownColumns[column]).filter(own -> own >= 0).toList();
+    }
+
+    @Override
+    public long size() {
+      return chunk.size();
+    }
+
+    @Override
+    public @Nullable Waterfall settle(BoundFilter filter) throws IOException {
+      return filter.columns().stream().allMatch(OpenPart.this::isUnchanged)
+          ? chunk.settle(filter)
+          : null;
+    }
+
+    @Override
+    public Batch read(List<Integer> columns) throws IOException {
+      return widen(chunk.read(own(columns)), columns, Use.TESTED);
+    }
+
+    @Override
+    public @Nullable Selection start() throws IOException {
+      return chunk.start();
+    }
+
+    @Override
+    public Batch take(Selection rows, List<Integer> columns) throws IOException {
+      return widen(chunk.take(rows, own(columns)), columns, Use.TYPED);
+    }
+
+    @Override
+    public Batch takeAsTyped(Selection rows, List<Integer> columns) throws IOException {
+      return widen(chunk.takeAsTyped(rows, own(columns)), columns, Use.TEXT);
+    }
+
+    @Override
+    public Chunk unwrapped() {
+      return IntStream.range(0, ownColumns.length).allMatch(OpenPart.this::isUnchanged)
+          ? chunk
+          : this;
+    }
+
+    @Override
+    public @Nullable DataException fault() {
+      return chunk.fault();
+    }
+
+    @Override
+    public String place(long row) {
+      return chunk.place(row);
+    }
+
+    @Override
+    public void close() {
+      chunk.close();
+      release();
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.sluice.formats.input;
+
+import dev.sluice.DataException;
+import dev.sluice.formats.ReadOptions;
+import dev.sluice.formats.csv.CsvSource;
+import dev.sluice.formats.text.ColumnProfile;
+import dev.sluice.formats.text.Reading;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Matches the columns of many files by name, and gives each the type that holds it in all. */
+final class TableSchema {
+  private final List<Part> parts;
+  private final List<String> names = new ArrayList<>();
+  private final Map<String, List<Integer>> byFoldedName = new HashMap<>();
+  private final Map<Integer, Integer> partitionColumns = new HashMap<>();
+  private final Schema schema;
+
+  TableSchema(List<Part> parts, List<Field> partitions, ReadOptions options) {
+    this.parts = parts;
+    for (Part part : parts) {
+      part.setTableColumns(match(part.schema().getFields()));
+    }
+    int[] folderColumns = match(partitions);
+    shareCellTypes(options);
+    List<Field> fields = mergeFields();
+    for (int i = 0; i < folderColumns.length; i++) {
+      // A column that the files hold themselves is taken from them.
+      if (folderColumns[i] == fields.size()) {
+        partitionColumns.put(fields.size(), i);
+        fields.add(partitions.get(i));
+      }
+    }
+    schema = new Schema(fields, commonMetadata());
+    parts.forEach(this::checkFits);
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  /** The index among the partition columns of a column of the table, or -1. */
+  int partitionColumn(int column) {
+    return partitionColumns.getOrDefault(column, -1);
+  }
+
+  /** As in steps, the exact name wins, then one that differs in letter case or outer spaces. */
+  private int[] match(List<Field> fields) {
+    int[] columns = new int[fields.size()];
+    BitSet taken = new BitSet();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = claim(name(fields.get(i)), true, taken);
+    }
+    for (int i = 0; i < columns.length; i++) {
+      String name = name(fields.get(i));
+      columns[i] = columns[i] >= 0 ? columns[i] : claim(name, false, taken);
+      if (columns[i] < 0) {
+        columns[i] = names.size();
+        taken.set(names.size());
+        similar(name).add(names.size());
+        names.add(name);
+      }
+    }
+    return columns;
+  }
+
+  private static String name(Field field) {
+    return Objects.requireNonNullElse(field.getName(), "");
+  }
+
+  private List<Integer> similar(String name) {
+    return byFoldedName.computeIfAbsent(
+        name.strip().toLowerCase(Locale.ROOT), _ -> new ArrayList<>());
+  }
+
+  private int claim(String name, boolean exactly, BitSet taken) {
+    for (int column : similar(name)) {
+      if (!taken.get(column) && (!exactly || names.get(column).equals(name))) {
+        taken.set(column);
+        return column;
+      }
+    }
+    return -1;
+  }
+
+  /** The cells of all CSV files count together, as if they stood in one. */
+  private void shareCellTypes(ReadOptions options) {
+    List<ColumnProfile> shared = names.stream().map(_ -> new ColumnProfile()).toList();
+    for (Part part : parts) {
+      if (part.text() instanceof CsvSource csv) {
+        for (int column = 0; column < csv.profiles().size(); column++) {
+          shared.get(part.tableColumns()[column]).add(csv.profiles().get(column));
+        }
+      }
+    }
+    List<Reading> readings = ColumnProfile.readings(shared, options);
+    for (Part part : parts) {
+      if (part.text() instanceof CsvSource csv) {
+        csv.adopt(
+            IntStream.of(part.tableColumns()).mapToObj(shared::get).toList(),
+            IntStream.of(part.tableColumns()).mapToObj(readings::get).toList());
+      }
+    }
+  }
+
+  private List<Field> mergeFields() {
+    List<Field> fields = new ArrayList<>();
+    int[] holders = new int[names.size()];
+    BitSet inCsv = new BitSet();
+    for (Part part : parts) {
+      for (int own = 0; own < part.tableColumns().length; own++) {
+        int column = part.tableColumns()[own];
+        if (holders[column]++ == 0) {
+          fields.add(part.evidence(own));
+        } else {
+          fields.set(column, Widening.merge(fields.get(column), part.evidence(own)));
+        }
+        inCsv.set(column, inCsv.get(column) || part.text() instanceof CsvSource);
+      }
+    }
+    for (int column = 0; column < fields.size(); column++) {
+      Field field = fields.get(column);
+      if (inCsv.get(column) && field.getType() instanceof ArrowType.Null) {
+        fields.set(column, Field.nullable(field.getName(), ArrowType.Utf8.INSTANCE));
+      } else if (holders[column] < parts.size()) {
+        fields.set(column, Widening.nullable(field));
+      }
+    }
+    return fields;
+  }
+
+  private Map<String, String> commonMetadata() {
+    Map<String, String> metadata = new HashMap<>(parts.getFirst().schema().getCustomMetadata());
+    parts.forEach(
+        part -> metadata.entrySet().retainAll(part.schema().getCustomMetadata().entrySet()));
+    return metadata;
+  }
+
+  /** Text can be read again as another type; stored values cannot. */
+  private void checkFits(Part part) {
+    List<Field> misfits = part.text() == null ? part.misfits(schema) : List.of();
+    if (misfits.isEmpty()) {
+      return;
+    }
+    Field own = part.schema().findField(misfits.getFirst().getName());
+    int column = part.tableColumns()[part.schema().getFields().indexOf(own)];
+    for (Part other : parts) {
+      int theirs = other.ownColumn(column);
+      if (theirs >= 0
+          && !Widening.converts(other.evidence(theirs), own)
+          && !Widening.isSame(other.evidence(theirs), own)) {
+        throw new DataException(
+            "the files disagree on a column's type: "
+                + part.name()
+                + " has "
+                + own
+                + ", but "
+                + other.name()
+                + " has "
+                + other.evidence(theirs));
+      }
+    }
+    throw new DataException(
+        part.name() + " has " + own + ", which fits no type of the other files");
+  }
+}

@@ -1,0 +1,178 @@
+package dev.sluice.formats.text;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_32BE;
+import static java.nio.charset.StandardCharsets.UTF_32LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.formats.storage.InputFile;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** A text file's content as UTF-8: unzipped, and without its byte-order mark. */
+public final class TextInput extends InputStream {
+  private static final byte[] GZIP_MAGIC = {0x1F, (byte) 0x8B};
+  private static final int BUFFER_SIZE = 1 << 16;
+
+  private final String name;
+  private final Counted stored;
+  private InputStream content;
+  private Charset charset = UTF_8;
+
+  private TextInput(String name, InputStream stream) {
+    this.name = name;
+    this.stored = new Counted(stream);
+    this.content = stored;
+  }
+
+  /**
+   * Opens a file.
+   *
+   * @param encoding of a file without a byte-order mark; UTF-8 if null
+   * @param last whether the file will not be read again
+   */
+  public static TextInput open(InputFile file, @Nullable Charset encoding, boolean last)
+      throws IOException {
+    TextInput input = new TextInput(file.name(), last ? file.lastStream() : file.stream());
+    try {
+      input.unwrap(encoding == null ? UTF_8 : encoding);
+      return input;
+    } catch (IOException e) {
+      input.close();
+      throw input.explained(e);
+    }
+  }
+
+  private void unwrap(Charset encoding) throws IOException {
+    PushbackInputStream start = new PushbackInputStream(stored, 4);
+    if (startsWith(start, GZIP_MAGIC)) {
+      start = new PushbackInputStream(new GZIPInputStream(start, BUFFER_SIZE), 4);
+    }
+    content = start;
+    charset = encoding;
+    for (Charset marked : List.of(UTF_8, UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE)) {
+      byte[] mark = "\uFEFF".getBytes(marked);
+      if (startsWith(start, mark)) {
+        start.skipNBytes(mark.length);
+        charset = marked;
+        break;
+      }
+    }
+    if (!charset.equals(UTF_8)) {
+      content = new Transcoded(new InputStreamReader(start, charset.newDecoder()));
+    }
+  }
+
+  private static boolean startsWith(PushbackInputStream stream, byte[] prefix) throws IOException {
+    byte[] start = stream.readNBytes(prefix.length);
+    stream.unread(start);
+    return Arrays.equals(start, prefix);
+  }
+
+  /** How many of the file's stored bytes have been read. */
+  long storedBytesRead() {
+    return stored.count;
+  }
+
+  @Override
+  public int read() throws IOException {
+    return readOne(this);
+  }
+
+  @Override
+  public int read(byte[] bytes, int offset, int length) throws IOException {
+    try {
+      return content.read(bytes, offset, length);
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  private static int readOne(InputStream stream) throws IOException {
+    byte[] one = new byte[1];
+    return stream.readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
+  }
+
+  private IOException explained(IOException e) {
+    String reason =
+        switch (e) {
+          case CharacterCodingException _ ->
+              "some bytes are not " + charset + "; name the file's encoding with --encoding";
+          case ZipException _, EOFException _ -> "the gzip data is damaged or cut off";
+          default -> e.getMessage();
+        };
+    return new IOException(name + ": " + reason, e);
+  }
+
+  @Override
+  public void close() throws IOException {
+    content.close();
+  }
+
+  private static final class Counted extends FilterInputStream {
+    private long count;
+
+    Counted(InputStream stream) {
+      super(stream);
+    }
+
+    @Override
+    public int read() throws IOException {
+      return readOne(this);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      int read = in.read(bytes, offset, length);
+      count += Math.max(read, 0);
+      return read;
+    }
+  }
+
+  /** A reader's text as UTF-8. A decoder never splits a surrogate pair between two reads. */
+  private static final class Transcoded extends InputStream {
+    private final Reader reader;
+    private final char[] chars = new char[BUFFER_SIZE];
+    private ByteArrayInputStream ready = new ByteArrayInputStream(new byte[0]);
+
+    Transcoded(Reader reader) {
+      this.reader = reader;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return readOne(this);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      if (ready.available() == 0) {
+        int count = reader.read(chars);
+        if (count < 0) {
+          return -1;
+        }
+        ready = new ByteArrayInputStream(new String(chars, 0, count).getBytes(UTF_8));
+      }
+      return ready.read(bytes, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      reader.close();
+    }
+  }
+}
