@@ -20,7 +20,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public class Jmh {
 
-  private static final int ITERATIONS = 4;
+  private static final int ITERATIONS = 3;
 
   private static volatile @Nullable Callable<Long> current;
 
@@ -36,7 +36,7 @@ public class Jmh {
     return Objects.requireNonNull(current).call();
   }
 
-  /** Warms up for the budget, and samples for twice as long. */
+  /** Samples work that is already warm, for twice the budget and at least three times. */
   static double medianMillis(Callable<Long> work, Budget budget) throws RunnerException {
     current = work;
     try {
@@ -44,8 +44,7 @@ public class Jmh {
           new OptionsBuilder()
               .include(Jmh.class.getName())
               .forks(0)
-              .warmupIterations(1)
-              .warmupTime(TimeValue.milliseconds(budget.millis()))
+              .warmupIterations(0)
               .measurementIterations(ITERATIONS)
               .measurementTime(TimeValue.milliseconds(2L * budget.millis() / ITERATIONS))
               .shouldFailOnError(true)

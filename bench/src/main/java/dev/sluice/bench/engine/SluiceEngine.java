@@ -23,7 +23,7 @@ final class SluiceEngine extends JvmEngine {
   /** Tables of a few morsels each, so that the mixing is soon over. */
   private static final double MIXING_SCALE = 0.005;
 
-  private static final int MIXING_ROUNDS = 8;
+  private static final int MIXING_ROUNDS = Integer.getInteger("mixing.rounds", 8);
   private static final int BATCH_ROWS = 8192;
 
   /** The share of the time below which the JIT counts as done. */
