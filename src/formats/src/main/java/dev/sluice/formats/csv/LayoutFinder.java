@@ -29,7 +29,7 @@ final class LayoutFinder {
   private static final int WANTED_ROWS = 8;
 
   /** Tabs and semicolons come first, as they are seldom in cells by chance and commas often are. */
-  private static final String SEPARATORS = "\t;,|";
+  private static final char[] SEPARATORS = {'\t', ';', ',', '|'};
 
   private final String name;
   private final ReadOptions options;
@@ -84,7 +84,7 @@ final class LayoutFinder {
       return sample(text, Objects.requireNonNullElse(separator, usualSeparator));
     }
     Sample best = null;
-    for (char candidate : SEPARATORS.toCharArray()) {
+    for (char candidate : SEPARATORS) {
       if (candidate != options.quote() && text.indexOf(candidate) >= 0) {
         best = better(best, sample(text, candidate));
       }
