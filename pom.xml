@@ -15,6 +15,7 @@
   <modules>
     <module>kernel</module>
     <module>src/formats</module>
+    <module>src/cli</module>
     <module>bench</module>
   </modules>
 

@@ -1,0 +1,31 @@
+package dev.sluice.cli;
+
+import dev.sluice.cli.terminal.Printable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Reads values that come from a fixed set, in any letter case. */
+final class Choices {
+  private Choices() {}
+
+  static <E extends Enum<E>> E of(Class<E> type, String what, String typed) {
+    E[] constants = type.getEnumConstants();
+    List<String> names = Arrays.stream(constants).map(Printable::name).toList();
+    int index = names.indexOf(typed.strip().toLowerCase(Locale.ROOT).replace('-', '_'));
+    if (index < 0) {
+      throw new UsageException(
+          "unknown " + what + " '" + typed + "'. Use one of: " + String.join(", ", names));
+    }
+    return constants[index];
+  }
+
+  /** Takes YAML 1.1's words too, as many people still write them. */
+  static boolean truth(String what, String typed) {
+    return switch (typed.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw new UsageException(what + " must be true or false, not '" + typed + "'");
+    };
+  }
+}

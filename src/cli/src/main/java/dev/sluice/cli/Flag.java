@@ -1,0 +1,40 @@
+package dev.sluice.cli;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An option of a command.
+ *
+ * @param name its long name, without the dashes
+ * @param parameter what the help calls its value; null for a switch
+ * @param letter its short name, if any
+ * @param repeats whether it may be given more than once
+ */
+record Flag(
+    String name,
+    @Nullable String parameter,
+    String help,
+    @Nullable String letter,
+    boolean repeats) {
+
+  static Flag valued(String name, String parameter, String help) {
+    return new Flag(name, parameter, help, null, false);
+  }
+
+  static Flag toggle(String name, String help) {
+    return new Flag(name, null, help, null, false);
+  }
+
+  Flag or(char shortName) {
+    return new Flag(name, parameter, help, String.valueOf(shortName), repeats);
+  }
+
+  Flag repeatable() {
+    return new Flag(name, parameter, help, letter, true);
+  }
+
+  @Override
+  public String toString() {
+    return "--" + name;
+  }
+}

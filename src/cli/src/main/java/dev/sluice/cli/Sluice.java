@@ -1,0 +1,93 @@
+package dev.sluice.cli;
+
+import dev.sluice.Filter;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+
+/** The entry point: finds the subcommand and runs it. */
+public final class Sluice {
+  private static final List<Command> COMMANDS = List.of(new FilterCommand(), new SchemaCommand());
+
+  private Sluice() {}
+
+  /** Runs the command, and exits with its code. */
+  public static void main(String[] args) {
+    System.exit(run(List.of(args), Streams.standard()));
+  }
+
+  /** Runs the command, and returns its exit code. */
+  static int run(List<String> words, Streams streams) {
+    try {
+      if (words.isEmpty()) {
+        help().lines().forEach(streams.err()::line);
+        return Failures.BAD_USAGE;
+      }
+      dispatch(words.getFirst(), words.subList(1, words.size()), streams);
+      return Failures.DONE;
+    } catch (IOException | RuntimeException | Error failure) {
+      return Failures.report(failure, streams.err());
+    }
+  }
+
+  private static void dispatch(String name, List<String> rest, Streams streams) throws IOException {
+    switch (name) {
+      case "--version", "-V" -> streams.print(version());
+      case "--help", "-h", "help" ->
+          streams.print(rest.isEmpty() ? help() : command(rest.getFirst()).usage().help());
+      default -> {
+        Command command = command(name);
+        Usage usage = command.usage();
+        Arguments arguments = Arguments.parse(usage, rest);
+        if (arguments.has(Arguments.HELP)) {
+          streams.print(usage.help());
+        } else {
+          command.run(arguments, streams);
+        }
+      }
+    }
+  }
+
+  private static Command command(String name) {
+    for (Command command : COMMANDS) {
+      if (command.usage().name().equals(name)) {
+        return command;
+      }
+    }
+    throw UsageException.unknown(
+        "command", name, COMMANDS.stream().map(command -> command.usage().name()).toList());
+  }
+
+  private static String help() {
+    var commands = new StringBuilder();
+    for (Command command : COMMANDS) {
+      commands.append("  %-8s%s\n".formatted(command.usage().name(), command.usage().summary()));
+    }
+    return """
+        Usage: sluice COMMAND [ARGUMENT...]
+
+        Filters CSV, JSON, Parquet and Arrow files, and tells why rows were removed.
+
+        Commands:
+        %s
+        Try:
+          sluice filter examples/customers.csv -w 'age > 18' -w 'status = active'
+          sluice filter --help
+          sluice --version
+
+        Exit codes: 0 done, even with no rows; 1 bad data or I/O; 2 a bad option, condition or
+        configuration; 3 a pipeline's expect_or_fail.
+        """
+        .formatted(commands);
+  }
+
+  private static String version() {
+    VectorModule.load();
+    return "sluice %s (Java %s, %s path)\n"
+        .formatted(
+            Objects.requireNonNullElse(
+                Sluice.class.getPackage().getImplementationVersion(), "unpackaged"),
+            Runtime.version(),
+            Filter.isVectorized() ? "vector" : "scalar");
+  }
+}

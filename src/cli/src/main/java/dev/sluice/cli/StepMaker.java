@@ -1,0 +1,92 @@
+package dev.sluice.cli;
+
+import dev.sluice.DataException;
+import dev.sluice.KeySet;
+import dev.sluice.KeyStep;
+import dev.sluice.OnMiss;
+import dev.sluice.Op;
+import dev.sluice.Step;
+import dev.sluice.cli.terminal.Printable;
+import dev.sluice.formats.Inputs;
+import dev.sluice.internal.Spelling;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Turns written steps into the kernel's.
+ *
+ * @param references opens key files
+ * @param zone of SQL steps
+ * @param lenient whether every invalid step is skipped
+ */
+record StepMaker(Inputs references, ZoneId zone, boolean lenient) {
+
+  List<Step> make(List<WrittenStep> written) throws IOException {
+    var steps = new ArrayList<Step>();
+    for (WrittenStep step : written) {
+      try {
+        Step made = make(step);
+        steps.add(lenient || step.origin().lenient() ? made.lenient() : made);
+      } catch (UsageException e) {
+        throw e.at(step.origin().place());
+      }
+    }
+    return steps;
+  }
+
+  private Step make(WrittenStep step) throws IOException {
+    return switch (step.kind()) {
+      case WHERE -> Step.where(step.subject());
+      case COLUMN -> column(step);
+      case SQL -> throw new UsageException("SQL steps are not part of this build");
+      case KEYS -> keys(step);
+    };
+  }
+
+  private static Step column(WrittenStep step) {
+    Op op = Choices.of(Op.class, step.nameOf(StepFlags.OP), step.value(StepFlags.OP).orElse("gt"));
+    return Step.column(step.subject(), op, step.value(StepFlags.VALUE).orElse(null));
+  }
+
+  private Step keys(WrittenStep step) throws IOException {
+    List<String> keys = step.all(StepFlags.KEY);
+    if (keys.isEmpty()) {
+      throw new UsageException(
+          "the keys in %s need a column to match. Name it with %s"
+              .formatted(step.subject(), step.nameOf(StepFlags.KEY)));
+    }
+    boolean exclude = step.isSet(StepFlags.EXCLUDE);
+    String onMissName = step.nameOf(StepFlags.ON_MISS);
+    OnMiss onMiss =
+        Choices.of(OnMiss.class, onMissName, step.value(StepFlags.ON_MISS).orElse("drop"));
+    if (exclude && onMiss != OnMiss.DROP) {
+      throw new UsageException(
+          "%s cannot go with %s %s, as it keeps the rows that miss"
+              .formatted(step.nameOf(StepFlags.EXCLUDE), onMissName, Printable.name(onMiss)));
+    }
+    var columns = new ArrayList<String>();
+    var referenceColumns = new ArrayList<String>();
+    for (String key : keys) {
+      String[] names = key.split("=", 2);
+      columns.add(names[0]);
+      referenceColumns.add(names[names.length - 1]);
+    }
+
+    KeyStep made = Step.keys(columns, reference(step, referenceColumns));
+    return (exclude ? made.exclude() : made.onMiss(onMiss))
+        .named(Spelling.tuple(columns) + (exclude ? " not in " : " in ") + step.subject());
+  }
+
+  private KeySet reference(WrittenStep step, List<String> columns) throws IOException {
+    try {
+      return references.keys(step.keyFile(), columns, step.isSet(StepFlags.ALLOW_DUPLICATE_KEYS));
+    } catch (DataException e) {
+      // The library words its advice without knowing what the option is called here.
+      String advice = "set " + step.nameOf(StepFlags.ALLOW_DUPLICATE_KEYS);
+      throw new DataException(
+          String.valueOf(e.getMessage()).replace("allow duplicate keys", advice), -1, e);
+    }
+  }
+}
