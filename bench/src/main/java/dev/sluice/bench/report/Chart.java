@@ -23,7 +23,7 @@ final class Chart {
   private static final int PANEL_HEIGHT = 112;
   private static final int GUTTER = 32;
   private static final int LABEL_WIDTH = 72;
-  private static final int LONGEST_BAR = 268;
+  private static final int LONGEST_BAR = 240;
   private static final int BAR_PITCH = 18;
 
   private final StringBuilder svg = new StringBuilder();
