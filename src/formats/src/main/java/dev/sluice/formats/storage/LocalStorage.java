@@ -82,11 +82,12 @@ final class LocalStorage implements Storage {
 
   @Override
   public boolean isSameFile(String path, String other) throws IOException {
+    if (!Files.exists(Path.of(path)) || !Files.exists(Path.of(other))) {
+      return resolved(path).equals(resolved(other));
+    }
     // Nothing is lost where two outputs are one device, such as /dev/null.
-    return Files.exists(Path.of(path)) && Files.exists(Path.of(other))
-        ? Files.isSameFile(Path.of(path), Path.of(other))
-            && !Files.readAttributes(Path.of(path), BasicFileAttributes.class).isOther()
-        : resolved(path).equals(resolved(other));
+    boolean isDevice = Files.readAttributes(Path.of(path), BasicFileAttributes.class).isOther();
+    return !isDevice && Files.isSameFile(Path.of(path), Path.of(other));
   }
 
   private static boolean isDescriptor(String path) {
