@@ -42,4 +42,71 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Runs the kernels' tests again on each other path, unless -Dtest picks tests out. -->
+    <profile>
+      <id>every-path</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- Without the Vector module. -->
+              <execution>
+                <id>scalar</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>scalar</reportNameSuffix>
+                  <argLine>${jvm.arrow.flags} -Dsluice.test.effort=30 -Dsluice.test.path=scalar</argLine>
+                </configuration>
+              </execution>
+              <!-- A width that the CPU lacks is emulated, slowly, so these runs are small. -->
+              <execution>
+                <id>vector-128</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>vector-128</reportNameSuffix>
+                  <argLine>${jvm.flags} -Dsluice.vectorBits=128 -Dsluice.test.effort=10 -Dsluice.test.path=128</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-256</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>vector-256</reportNameSuffix>
+                  <argLine>${jvm.flags} -Dsluice.vectorBits=256 -Dsluice.test.effort=10 -Dsluice.test.path=256</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-512</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>vector-512</reportNameSuffix>
+                  <argLine>${jvm.flags} -Dsluice.vectorBits=512 -Dsluice.test.effort=10 -Dsluice.test.path=512</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

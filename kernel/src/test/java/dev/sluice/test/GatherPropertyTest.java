@@ -1,0 +1,93 @@
+package dev.sluice.test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Filter;
+import dev.sluice.Filtered;
+import dev.sluice.Op;
+import dev.sluice.Selection;
+import dev.sluice.Step;
+import dev.sluice.test.support.ArrowTest;
+import dev.sluice.test.support.Cells;
+import dev.sluice.test.support.Dice;
+import dev.sluice.test.support.Layouts;
+import dev.sluice.test.support.Table;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Any selection of any layout gathers the cells that a loop over the rows does. */
+@Tag("kernels")
+class GatherPropertyTest extends ArrowTest {
+  @ParameterizedTest
+  @MethodSource("dev.sluice.test.support.Layouts#all")
+  void gathersTheSelectedCells(Field field) {
+    Dice.trials(
+        field,
+        6,
+        dice -> {
+          int length = dice.length();
+          try (Table table = Table.random(List.of(field), length, allocator, dice)) {
+            for (int i = 0; i < 4; i++) {
+              check(table, dice);
+            }
+          }
+        });
+  }
+
+  @Test
+  void keepsTheColumnsOfAWideBatchAligned() {
+    Dice.trials(
+        "wide",
+        12,
+        dice -> {
+          List<Field> fields = new ArrayList<>(Layouts.all());
+          dice.shuffle(fields);
+          try (Table table =
+              Table.random(
+                  fields.subList(0, 8),
+                  dice.oneIn(3) ? 2 * Dice.MORSEL + 65 : dice.length(),
+                  allocator,
+                  dice)) {
+            check(table, dice);
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.sluice.test.support.Layouts#all")
+  void nullTestsTakeAnyLayout(Field field) {
+    Dice.trials(
+        field + " is null",
+        3,
+        dice -> {
+          try (Table table = Table.random(List.of(field), dice.below(300), allocator, dice)) {
+            BitSet nulls = new BitSet();
+            for (int row = 0; row < table.rowCount(); row++) {
+              Object cell = table.cells(0).get(row);
+              nulls.set(row, (cell instanceof Cells.Member member ? member.value() : cell) == null);
+            }
+            assertThat(kept(table, "x is null")).isEqualTo(nulls.stream().toArray());
+            nulls.flip(0, table.rowCount());
+            assertThat(kept(table, Step.column("x", Op.NOT_NULL)))
+                .isEqualTo(nulls.stream().toArray());
+          }
+        });
+  }
+
+  private void check(Table table, Dice dice) {
+    BitSet rows = dice.rows(table.rowCount());
+    Filter filter = Filter.of().withThreads(dice.pick(1, 1, 2, 5));
+    Selection selection =
+        (dice.oneIn(4) ? filter.withSharedBuffers() : filter)
+            .select(table.batch(), table.dictionaries(), selection(rows, table.rowCount()));
+    try (Filtered result = selection.gather(table.batch(), table.dictionaries(), allocator)) {
+      assertHolds(result, table, rows);
+    }
+  }
+}
