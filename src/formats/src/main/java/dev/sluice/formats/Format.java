@@ -2,6 +2,13 @@ package dev.sluice.formats;
 
 import dev.sluice.formats.csv.CsvSink;
 import dev.sluice.formats.csv.CsvSource;
+import dev.sluice.formats.ipc.Compression;
+import dev.sluice.formats.ipc.IpcSink;
+import dev.sluice.formats.ipc.IpcSource;
+import dev.sluice.formats.json.JsonSink;
+import dev.sluice.formats.json.JsonSource;
+import dev.sluice.formats.parquet.ParquetSink;
+import dev.sluice.formats.parquet.ParquetSource;
 import dev.sluice.formats.storage.InputFile;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
@@ -104,7 +111,9 @@ public enum Format {
     return switch (this) {
       case CSV -> new CsvSource(file, options, ',', allocator);
       case TSV -> new CsvSource(file, options, '\t', allocator);
-      default -> throw new InvalidOptionException("cannot read " + this);
+      case JSON, JSONL -> new JsonSource(file, options, allocator);
+      case PARQUET -> new ParquetSource(file, allocator);
+      case ARROW, ARROWS -> new IpcSource(file, allocator);
     };
   }
 
@@ -123,7 +132,13 @@ public enum Format {
     return switch (this) {
       case CSV -> new CsvSink(channel, schema, style);
       case TSV -> new CsvSink(channel, schema, new TextStyle('\t', style.header()));
-      default -> throw new InvalidOptionException("cannot write " + this);
+      case JSON -> new JsonSink(channel, schema, JsonSink.Form.ARRAY);
+      case JSONL -> new JsonSink(channel, schema, JsonSink.Form.LINES);
+      case PARQUET -> new ParquetSink(channel, schema, dictionaries);
+      case ARROW, ARROWS -> {
+        IpcSink.Form form = this == ARROW ? IpcSink.Form.FILE : IpcSink.Form.STREAM;
+        yield new IpcSink(channel, schema, dictionaries, form, Compression.NONE, allocator);
+      }
     };
   }
 }

@@ -1,0 +1,120 @@
+package dev.sluice.formats.ipc;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.sluice.DataException;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.ForeignAllocation;
+import org.jspecify.annotations.Nullable;
+
+/** A mapped stream, or a mapped file in its footer's order: all dictionaries, then the batches. */
+final class MappedMessages extends Messages {
+  static final String MAGIC = "ARROW1";
+
+  private final MemorySegment file;
+  private final BufferAllocator allocator;
+  private final @Nullable Footer footer;
+  private int block;
+  private long position;
+  private long consumed;
+
+  MappedMessages(MemorySegment file, BufferAllocator allocator) {
+    this.file = file;
+    this.allocator = allocator;
+    if (has("FEA1", 0)) {
+      throw new DataException("Feather version 1 is not Arrow IPC; save it again as version 2");
+    }
+    this.footer = has(MAGIC, 0) ? readFooter() : null;
+  }
+
+  private Footer readFooter() {
+    long end = file.byteSize() - MAGIC.length() - Integer.BYTES;
+    Damage.unless(end > MAGIC.length() && has(MAGIC, end + Integer.BYTES), "it has no footer");
+    int length = bytes(end, Integer.BYTES).getInt();
+    Damage.unless(length > 0 && length < end, "its footer claims a false length");
+    return Footer.getRootAsFooter(bytes(end - length, length));
+  }
+
+  private boolean has(String text, long at) {
+    return at + text.length() <= file.byteSize()
+        && text.equals(new String(file.asSlice(at, text.length()).toArray(JAVA_BYTE), US_ASCII));
+  }
+
+  private ByteBuffer bytes(long at, long length) {
+    return file.asSlice(at, length).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  @Override
+  IpcSchema schema() throws IOException {
+    return footer == null ? super.schema() : IpcSchema.of(footer.schema(), footer.version());
+  }
+
+  @Override
+  @Nullable Message next() throws IOException {
+    if (footer == null) {
+      return super.next();
+    }
+    int batch = block - footer.dictionariesLength();
+    if (batch >= footer.recordBatchesLength()) {
+      return null;
+    }
+    Block place = batch < 0 ? footer.dictionaries(block) : footer.recordBatches(batch);
+    block++;
+    position = place.offset();
+    Message message = super.next();
+    Damage.unless(message != null, "its footer points at no message");
+    position = place.offset() + place.metaDataLength();
+    return message;
+  }
+
+  @Override
+  ByteBuffer read(int length) {
+    ByteBuffer bytes = bytes(position, Math.min(length, file.byteSize() - position));
+    position += bytes.remaining();
+    consumed += bytes.remaining();
+    return bytes;
+  }
+
+  @Override
+  ArrowBuf body(long length) {
+    Damage.unless(length >= 0 && length <= file.byteSize() - position, "it ends inside a batch");
+    MemorySegment body = file.asSlice(position, length);
+    position += length;
+    consumed += length;
+    return length == 0 ? allocator.getEmpty() : allocator.wrapForeignAllocation(new Pages(body));
+  }
+
+  @Override
+  long position() {
+    return consumed;
+  }
+
+  /** Keeps the file mapped for as long as Arrow has a buffer in it. */
+  private static final class Pages extends ForeignAllocation {
+    /** Below this, the system call costs more than the pages are worth. */
+    private static final long WORTH_UNLOADING = 1 << 18;
+
+    private final MemorySegment body;
+
+    Pages(MemorySegment body) {
+      super(body.byteSize(), body.address());
+      this.body = body;
+    }
+
+    @Override
+    protected void release0() {
+      if (body.byteSize() >= WORTH_UNLOADING) {
+        body.unload(); // So that the process does not appear to grow with the file.
+      }
+    }
+  }
+}

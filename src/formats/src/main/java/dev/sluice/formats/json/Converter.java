@@ -1,0 +1,216 @@
+package dev.sluice.formats.json;
+
+import dev.sluice.DataException;
+import dev.sluice.formats.text.ColumnProfile;
+import dev.sluice.formats.text.ValueParser;
+import dev.sluice.formats.text.VectorBuffers;
+import dev.sluice.internal.Vectors;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns some cells of a block into a vector. A value that does not fit its column is a {@link
+ * DataException}, whose row is the value's index among those asked for.
+ */
+final class Converter {
+  private static final Cells ABSENT = new Cells("");
+
+  private final byte[] bytes;
+  private final BufferAllocator allocator;
+  private final VectorBuffers buffers;
+
+  Converter(byte[] bytes, BufferAllocator allocator) {
+    this.bytes = bytes;
+    this.allocator = allocator;
+    this.buffers = new VectorBuffers(allocator);
+  }
+
+  /** {@code found} is null for a key that the block lacks. */
+  FieldVector convert(JsonColumn column, @Nullable Cells found, int[] picked) {
+    FieldVector vector = Vectors.create(column.field(), allocator);
+    try {
+      fill(vector, column, found == null ? ABSENT : found, picked);
+      return vector;
+    } catch (RuntimeException e) {
+      vector.close();
+      throw e;
+    }
+  }
+
+  private void fill(FieldVector vector, JsonColumn column, Cells cells, int[] picked) {
+    switch (column.field().getType()) {
+      case ArrowType.Null _ -> {
+        for (int i = 0; i < picked.length; i++) {
+          if (!isNull(cells.start(picked[i]))) {
+            throw misfit(column, cells.start(picked[i]), "null", i);
+          }
+        }
+        vector.setValueCount(picked.length);
+      }
+      case ArrowType.Struct _ -> fillStruct(vector, column, cells, picked);
+      case ArrowType.List _ -> fillList(vector, column, cells, picked);
+      case ArrowType.Utf8 _ -> move(text(column, cells, picked), vector);
+      default -> move(values(column, cells, picked), vector);
+    }
+  }
+
+  private static void move(FieldVector from, FieldVector to) {
+    try (from) {
+      from.makeTransferPair(to).transfer();
+    }
+  }
+
+  private boolean isNull(int start) {
+    return start == Cells.MISSING || bytes[start] == 'n';
+  }
+
+  private FieldVector values(JsonColumn column, Cells cells, int[] picked) {
+    ValueParser parser = new ValueParser(column.name(), column.reading());
+    buffers.start(picked.length);
+    long[] values = buffers.values();
+    long[] highValues = buffers.highValues();
+    for (int i = 0; i < picked.length; i++) {
+      int start = cells.start(picked[i]);
+      if (isNull(start)) {
+        buffers.setNull(i);
+        continue;
+      }
+      if (bytes[start] == '"') {
+        parseString(column, parser, start, i);
+      } else if (!parser.parse(bytes, start, Text.wordEnd(bytes, start))) {
+        throw new DataException(parser.complaint(bytes, start, Text.end(bytes, start)), i);
+      }
+      values[i] = parser.value();
+      highValues[i] = parser.highValue();
+    }
+    return buffers.toFixedWidth(column.field(), parser.bitWidth());
+  }
+
+  /** Only a type that the user gave makes a number of "12". */
+  private void parseString(JsonColumn column, ValueParser parser, int start, int index) {
+    Content content = Content.of(bytes, start);
+    boolean mayBeQuoted =
+        switch (column.field().getType().getTypeID()) {
+          case Date, Time, Timestamp -> true;
+          default -> column.reading().given() || content.isNotFinite();
+        };
+    if (!mayBeQuoted || !parser.parse(content.bytes(), content.from(), content.to())) {
+      throw new DataException(
+          parser.complaint(content.bytes(), content.from(), content.to()), index);
+    }
+  }
+
+  /** Strings as what they say, and other values as JSON. */
+  private FieldVector text(JsonColumn column, Cells cells, int[] picked) {
+    buffers.start(picked.length);
+    int[] offsets = buffers.offsets();
+    byte[] out = buffers.text(bytes.length); // No value grows.
+    int filled = 0;
+    for (int i = 0; i < picked.length; i++) {
+      int start = cells.start(picked[i]);
+      if (isNull(start)) {
+        buffers.setNull(i);
+      } else if (bytes[start] == '"') {
+        Content content = Content.of(bytes, start);
+        if (!content.isUnicode()) {
+          throw misfit(column, start, "Unicode text: it has half of a surrogate pair", i);
+        }
+        System.arraycopy(
+            content.bytes(), content.from(), out, filled, content.to() - content.from());
+        filled += content.to() - content.from();
+      } else {
+        filled = Text.copyCompact(bytes, start, Text.end(bytes, start), out, filled);
+      }
+      offsets[i + 1] = filled;
+    }
+    return buffers.toText(column.field());
+  }
+
+  private void fillStruct(FieldVector vector, JsonColumn column, Cells cells, int[] picked) {
+    load(vector, column, cells, picked, null);
+    Set<String> known =
+        column.children().stream().map(JsonColumn::name).collect(Collectors.toSet());
+    cells.members.forEach(
+        (key, member) -> {
+          for (int i = 0; !known.contains(key) && i < picked.length; i++) {
+            if (member.start(picked[i]) != Cells.MISSING) {
+              throw misfit(column, cells.start(picked[i]), "an object with only its known keys", i);
+            }
+          }
+        });
+    for (int i = 0; i < column.children().size(); i++) {
+      JsonColumn child = column.children().get(i);
+      Cells members = cells.members.getOrDefault(child.name(), ABSENT);
+      fill(vector.getChildrenFromFields().get(i), child, members, picked);
+    }
+  }
+
+  private void fillList(FieldVector vector, JsonColumn column, Cells cells, int[] picked) {
+    int[] offsets = new int[picked.length + 1];
+    for (int i = 0; i < picked.length; i++) {
+      int cell = picked[i];
+      int start = cells.start(cell);
+      boolean isArray = !isNull(start) && bytes[start] == '[' && !cells.opaque;
+      offsets[i + 1] =
+          offsets[i] + (isArray ? cells.endElement(cell) - cells.firstElement(cell) : 0);
+    }
+    load(vector, column, cells, picked, offsets);
+    int[] elements = new int[offsets[picked.length]];
+    for (int i = 0; i < picked.length; i++) {
+      for (int at = offsets[i]; at < offsets[i + 1]; at++) {
+        elements[at] = cells.firstElement(picked[i]) + at - offsets[i];
+      }
+    }
+    try {
+      Cells all = elements.length == 0 ? ABSENT : cells.elements();
+      fill(vector.getChildrenFromFields().getFirst(), column.children().getFirst(), all, elements);
+    } catch (DataException e) {
+      int list = 0;
+      while (offsets[list + 1] <= e.rowIndex()) {
+        list++;
+      }
+      throw new DataException(e.reason(), list);
+    }
+  }
+
+  /** Gives a struct, or a list with these offsets, its own buffers. */
+  private void load(
+      FieldVector vector, JsonColumn column, Cells cells, int[] picked, int @Nullable [] offsets) {
+    long size = Math.ceilDiv(picked.length, Byte.SIZE);
+    try (ArrowBuf validity = allocator.buffer(size).setZero(0, size);
+        ArrowBuf ends =
+            allocator.buffer(offsets == null ? 0 : (long) offsets.length * Integer.BYTES)) {
+      int nulls = 0;
+      for (int i = 0; i < picked.length; i++) {
+        int start = cells.start(picked[i]);
+        if (isNull(start)) {
+          nulls++;
+        } else if (bytes[start] == (offsets == null ? '{' : '[') && !cells.opaque) {
+          BitVectorHelper.setBit(validity, i);
+        } else {
+          throw misfit(column, start, offsets == null ? "an object with its keys" : "an array", i);
+        }
+      }
+      for (int i = 0; offsets != null && i < offsets.length; i++) {
+        ends.setInt((long) i * Integer.BYTES, offsets[i]);
+      }
+      vector.loadFieldBuffers(
+          new ArrowFieldNode(picked.length, nulls),
+          offsets == null ? List.of(validity) : List.of(validity, ends));
+    }
+  }
+
+  private DataException misfit(JsonColumn column, int start, String expected, int index) {
+    String value = ColumnProfile.quote(bytes, start, Text.end(bytes, start));
+    return new DataException(
+        "column \"" + column.name() + "\" holds " + value + ", which is not " + expected, index);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.sluice.formats.parquet;
+
+import dev.hardwood.internal.reader.NestedLevelComputer.Layers;
+import dev.hardwood.schema.ColumnSchema;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** An Arrow field, and where a Parquet file has its values. */
+sealed interface Node {
+  Field field();
+
+  /** The leaf whose levels give this node its NULLs and offsets. */
+  Leaf firstLeaf();
+
+  /**
+   * A column of the file.
+   *
+   * @param layers the optional structs and the lists around it, outermost first
+   */
+  record Leaf(Field field, ColumnSchema column, Layers layers) implements Node {
+    @Override
+    public Leaf firstLeaf() {
+      return this;
+    }
+  }
+
+  /**
+   * A struct, list or map.
+   *
+   * @param layer its index in its leaves' layers; -1 for a struct that is never NULL
+   */
+  record Group(Field field, int layer, List<Node> children) implements Node {
+    @Override
+    public Leaf firstLeaf() {
+      return children.getFirst().firstLeaf();
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.sluice.formats.parquet;
+
+import dev.sluice.BoundFilter;
+import dev.sluice.Selection;
+import dev.sluice.Waterfall;
+import dev.sluice.formats.Batch;
+import dev.sluice.formats.Chunk;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** Some neighbouring rows of a Parquet row group. */
+public final class ParquetChunk implements Chunk {
+  private final ParquetFile file;
+  private final RowGroupPages group;
+  private final Extent extent;
+  private final BufferAllocator allocator;
+
+  /** What was decoded for the steps, and need not be decoded again for the output. */
+  private final IdentityHashMap<Node.Leaf, Entries> decoded = new IdentityHashMap<>();
+
+  /** The rows from {@code from} of a row group, which follows {@code groupStart} in its file. */
+  record Extent(long groupStart, long from, int rowCount, long size) {
+    long to() {
+      return from + rowCount;
+    }
+  }
+
+  ParquetChunk(ParquetFile file, RowGroupPages group, Extent extent, BufferAllocator allocator) {
+    this.file = file;
+    this.group = group;
+    this.extent = extent;
+    this.allocator = allocator;
+  }
+
+  /** How many rows of the file come before this chunk. */
+  public long firstRow() {
+    return extent.groupStart + extent.from;
+  }
+
+  /** How many rows it has. */
+  public int rowCount() {
+    return extent.rowCount;
+  }
+
+  @Override
+  public long size() {
+    return extent.size;
+  }
+
+  @Override
+  public @Nullable Waterfall settle(BoundFilter filter) {
+    return new Pruner(file, group.metadata(), allocator).settle(filter, extent.from, rowCount());
+  }
+
+  @Override
+  public Batch read(List<Integer> columns) {
+    Assembler batch =
+        new Assembler(rowCount(), leaf -> decoded.computeIfAbsent(leaf, this::all), allocator);
+    return build(batch, columns, i -> batch.addForTesting(file.column(i), file.field(i), i));
+  }
+
+  @Override
+  public Batch take(Selection rows, List<Integer> columns) {
+    int[] indices = rows.count() == rowCount() ? null : rows.toIndices();
+    Assembler batch = new Assembler(rows.count(), leaf -> some(leaf, indices), allocator);
+    return build(batch, columns, i -> batch.add(file.column(i), file.field(i)));
+  }
+
+  private Entries all(Node.Leaf leaf) {
+    return group.column(leaf.column()).read(extent.from, extent.to());
+  }
+
+  private Entries some(Node.Leaf leaf, int @Nullable [] rows) {
+    Entries known = decoded.get(leaf);
+    if (rows == null) {
+      return known == null ? all(leaf) : known;
+    }
+    return known == null
+        ? group.column(leaf.column()).read(extent.from, extent.to(), rows)
+        : known.takeRows(rows);
+  }
+
+  private Batch build(Assembler batch, List<Integer> columns, IntConsumer add) {
+    for (int column : columns) {
+      try {
+        add.accept(column);
+      } catch (RuntimeException e) {
+        batch.abandon();
+        throw ParquetFile.explain("column '" + file.field(column).getName() + "': ", e);
+      }
+    }
+    return batch.build(file.schema().getCustomMetadata());
+  }
+
+  @Override
+  public String place(long row) {
+    return row < 0 ? file.name() : file.name() + ", row " + (firstRow() + row + 1);
+  }
+
+  @Override
+  public void close() {
+    decoded.clear();
+    group.finished(rowCount());
+  }
+}

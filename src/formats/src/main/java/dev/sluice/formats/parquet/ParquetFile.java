@@ -1,0 +1,154 @@
+package dev.sluice.formats.parquet;
+
+import dev.hardwood.internal.reader.FileFooter;
+import dev.hardwood.internal.reader.ParquetMetadataReader;
+import dev.hardwood.metadata.FileMetaData;
+import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.reader.ParquetReadException;
+import dev.hardwood.schema.ColumnSchema;
+import dev.sluice.DataException;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Mapping;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** What a Parquet file's footer says, in Arrow's terms. */
+final class ParquetFile {
+  private static final int INT96_SCAN_ROWS = 1 << 16;
+
+  private final InputFile file;
+  private final FileMetaData metadata;
+  private final List<Node> columns;
+  private final Schema schema;
+
+  ParquetFile(InputFile file) throws IOException {
+    this.file = file;
+    FileFooter footer = ParquetMetadataReader.read(new FooterInput(file));
+    this.metadata = footer.metaData();
+    for (RowGroup group : metadata.rowGroups()) {
+      if (group.numRows() < 0 || group.columns().size() != footer.schema().getColumnCount()) {
+        throw new ParquetReadException("a row group does not match the schema");
+      }
+    }
+    Map<String, String> keyValues = new HashMap<>(metadata.keyValueMetadata());
+    keyValues.replaceAll((_, value) -> value == null ? "" : value);
+    List<Field> hints = StoredSchema.fields(keyValues.remove(StoredSchema.KEY));
+    this.columns =
+        new SchemaReader(footer.schema(), metadata.schema(), this::int96Type).columns(hints);
+    List<Field> fields = new ArrayList<>();
+    for (Node column : columns) {
+      int index = fields.size();
+      Field field = column.field();
+      var encoding = hints.size() == columns.size() ? hints.get(index).getDictionary() : null;
+      fields.add(
+          encoding != null && LeafVectors.isVariableWidth(field.getType())
+              ? Assembler.encoded(field, index, encoding.isOrdered())
+              : field);
+    }
+    keyValues.keySet().removeIf(StoredSchema::describesColumns);
+    this.schema = new Schema(fields, keyValues);
+  }
+
+  String name() {
+    return file.name();
+  }
+
+  FileMetaData metadata() {
+    return metadata;
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  Node column(int index) {
+    return columns.get(index);
+  }
+
+  /** The column's field in the schema, which may be the encoded form of its node's. */
+  Field field(int index) {
+    return schema.getFields().get(index);
+  }
+
+  /** Spark writes microseconds. Others get nanoseconds, unless a year lies beyond their reach. */
+  private ArrowType int96Type(ColumnSchema column) {
+    boolean spark =
+        metadata.keyValueMetadata().keySet().stream()
+            .anyMatch(k -> k.startsWith("org.apache.spark."));
+    TimeUnit unit = spark || !fitsNanoseconds(column) ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND;
+    return new ArrowType.Timestamp(unit, null);
+  }
+
+  private boolean fitsNanoseconds(ColumnSchema column) {
+    try {
+      var mapped = Mapping.of(file);
+      for (RowGroup group : metadata.rowGroups()) {
+        RowGroupPages pages = new RowGroupPages(mapped, group);
+        for (long from = 0; from < group.numRows(); from += INT96_SCAN_ROWS) {
+          Entries values =
+              pages.column(column).read(from, Math.min(group.numRows(), from + INT96_SCAN_ROWS));
+          for (byte[] value : values.byteArrays(0, values.size)) {
+            if (value != null && !Int96.fitsNanoseconds(value)) {
+              return false;
+            }
+          }
+        }
+      }
+      return true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Words a failure of Hardwood, which meets damage with many kinds of exception. */
+  static RuntimeException explain(String place, RuntimeException failure) {
+    String reason =
+        switch (failure) {
+          case OutOfMemoryException _, UncheckedIOException _ -> throw failure;
+          case DataException worded -> worded.reason();
+          case UnsupportedOperationException _ -> failure.getMessage();
+          case ParquetReadException _ ->
+              "it is not Parquet data, or is damaged or cut short: " + failure.getMessage();
+          default -> "the Parquet data is damaged";
+        };
+    DataException explained = new DataException(place + reason);
+    explained.addSuppressed(failure);
+    return explained;
+  }
+
+  /** Ranged reads, so that opening a folder of files maps none of them. */
+  private record FooterInput(InputFile file) implements dev.hardwood.InputFile {
+    @Override
+    public void open() {}
+
+    @Override
+    public ByteBuffer readRange(long offset, int length) throws IOException {
+      ByteBuffer bytes = ByteBuffer.allocate(length);
+      file.read(offset, bytes);
+      return bytes.flip();
+    }
+
+    @Override
+    public long length() throws IOException {
+      return file.size();
+    }
+
+    @Override
+    public String name() {
+      return ""; // Hardwood would put it into its messages, and ours have it.
+    }
+
+    @Override
+    public void close() {}
+  }
+}

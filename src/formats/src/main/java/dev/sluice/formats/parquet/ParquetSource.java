@@ -1,0 +1,143 @@
+package dev.sluice.formats.parquet;
+
+import dev.hardwood.metadata.ColumnChunk;
+import dev.hardwood.metadata.RowGroup;
+import dev.sluice.formats.Chunk;
+import dev.sluice.formats.Scan;
+import dev.sluice.formats.Source;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Mapping;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file. Its chunks are {@link ParquetChunk}s. */
+public final class ParquetSource implements Source {
+  /** The key of a field's metadata that holds its Parquet field id, in and out. */
+  public static final String FIELD_ID = "PARQUET:field_id";
+
+  /** A large row group is cut into chunks, so that threads share it and memory stays small. */
+  private static final int CHUNK_ROWS = 1 << 17;
+
+  private static final long CHUNK_BYTES = 24 << 20;
+
+  private final InputFile input;
+  private final ParquetFile file;
+  private final long size;
+  private final BufferAllocator allocator;
+  private final MapDictionaryProvider dictionaryTypes = new MapDictionaryProvider();
+
+  /** Reads the footer. Closing the source closes the file. */
+  public ParquetSource(InputFile input, BufferAllocator allocator) throws IOException {
+    this.input = input;
+    this.allocator = allocator;
+    try {
+      this.file = new ParquetFile(input);
+    } catch (RuntimeException e) {
+      throw ParquetFile.explain(input.name() + ": ", e);
+    }
+    this.size = input.size();
+    for (int i = 0; i < file.schema().getFields().size(); i++) {
+      Field field = file.field(i);
+      if (field.getDictionary() != null) {
+        dictionaryTypes.put(Assembler.emptyDictionary(file.column(i).field(), field, allocator));
+      }
+    }
+  }
+
+  /** How many rows the file has. */
+  public long rowCount() {
+    return file.metadata().rowGroups().stream().mapToLong(RowGroup::numRows).sum();
+  }
+
+  @Override
+  public Schema schema() {
+    return file.schema();
+  }
+
+  @Override
+  public DictionaryProvider dictionaries() {
+    return dictionaryTypes;
+  }
+
+  @Override
+  public List<String> paths() {
+    return List.of(input.name());
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public Scan scan(boolean last) throws IOException {
+    return new Chunks(Mapping.of(input));
+  }
+
+  @Override
+  public void close() throws IOException {
+    dictionaryTypes.close();
+    input.close();
+  }
+
+  /** Equal chunks, judged by the larger of the values' stored and decoded sizes. */
+  private static int chunkRows(RowGroup group) {
+    double bytes = 0;
+    for (ColumnChunk column : group.columns()) {
+      var sizes = column.metaData().sizeStatistics();
+      Long text = sizes == null ? null : sizes.unencodedByteArrayDataBytes();
+      bytes += Math.max(column.metaData().totalUncompressedSize(), text == null ? 0 : text);
+      bytes += (double) column.metaData().numValues() * Long.BYTES;
+    }
+    long chunks = Math.max(Math.ceilDiv(group.numRows(), CHUNK_ROWS), (long) (bytes / CHUNK_BYTES));
+    return (int) Math.ceilDiv(group.numRows(), Math.max(1, chunks));
+  }
+
+  private final class Chunks implements Scan {
+    private final MemorySegment mapped;
+    private final Iterator<RowGroup> groups = file.metadata().rowGroups().iterator();
+    private final double bytesPerRow = (double) size / rowCount();
+    private @Nullable RowGroupPages group;
+    private long groupStart;
+    private long nextRow;
+
+    Chunks(MemorySegment mapped) {
+      this.mapped = mapped;
+    }
+
+    @Override
+    public @Nullable Chunk next() {
+      while (group == null || nextRow == group.metadata().numRows()) {
+        if (!groups.hasNext()) {
+          return null;
+        }
+        group = new RowGroupPages(mapped, groups.next());
+        groupStart += nextRow;
+        nextRow = 0;
+      }
+      long from = nextRow;
+      int rows = (int) Math.min(chunkRows(group.metadata()), group.metadata().numRows() - from);
+      nextRow += rows;
+      long share = bytesBefore(groupStart + nextRow) - bytesBefore(groupStart + from);
+      return new ParquetChunk(
+          file, group, new ParquetChunk.Extent(groupStart, from, rows, share), allocator);
+    }
+
+    private long bytesBefore(long row) {
+      return Math.round(row * bytesPerRow);
+    }
+
+    @Override
+    public void close() {
+      group = null;
+    }
+  }
+}
