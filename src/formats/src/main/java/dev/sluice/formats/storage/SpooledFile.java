@@ -95,16 +95,16 @@ final class SpooledFile implements InputFile {
     }
   }
 
-  private synchronized int readAt(long position, ByteBuffer target, boolean keep)
+  private synchronized int readAt(long position, byte[] bytes, int offset, int length, boolean keep)
       throws IOException {
     if (position < spooled) {
-      return spool().channel().read(target, position);
+      return spool().channel().read(ByteBuffer.wrap(bytes, offset, length), position);
     }
-    int count = ended ? -1 : source.read(target.array(), target.position(), target.remaining());
+    int count = ended ? -1 : source.read(bytes, offset, length);
     if (count < 0) {
       ended = true;
     } else if (keep) {
-      spool().append(target.limit(target.position() + count));
+      spool().append(ByteBuffer.wrap(bytes, offset, count));
       spooled += count;
     }
     return count;
@@ -128,7 +128,7 @@ final class SpooledFile implements InputFile {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-      int count = length == 0 ? 0 : readAt(position, ByteBuffer.wrap(bytes, offset, length), keep);
+      int count = length == 0 ? 0 : readAt(position, bytes, offset, length, keep);
       position += Math.max(count, 0);
       return count;
     }

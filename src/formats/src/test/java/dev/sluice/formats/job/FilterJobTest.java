@@ -30,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -261,22 +262,25 @@ class FilterJobTest extends FileTestBase {
 
   @Test
   void streamsAnEndlessInputUntilItsReaderLeaves() throws IOException {
-    InputStream endless =
-        new InputStream() {
-          private int count;
+    byte[] answers = "y\n".repeat(1000).getBytes(UTF_8);
+    InputStream input =
+        new SequenceInputStream(
+            new Enumeration<InputStream>() {
+              @Override
+              public boolean hasMoreElements() {
+                return true;
+              }
 
-          @Override
-          public int read() {
-            return count++ % 2 == 0 ? 'y' : '\n';
-          }
-        };
+              @Override
+              public InputStream nextElement() {
+                return new ByteArrayInputStream(answers);
+              }
+            });
     OutputStream closedPipe = OutputStream.nullOutputStream();
     closedPipe.close();
-    InputStream input =
-        new SequenceInputStream(new ByteArrayInputStream("answer\n".getBytes(UTF_8)), endless);
     try (Source source = inputs().standardInput(input).open("-")) {
       FilterJob job =
-          new FilterJob(source, Filter.where("answer = y"), allocator)
+          new FilterJob(source, Filter.where("y = 'y'"), allocator)
               .to(Output.stream(closedPipe, Format.CSV));
       assertThatThrownBy(job::run).isInstanceOf(IOException.class).hasMessageContaining("closed");
     }
