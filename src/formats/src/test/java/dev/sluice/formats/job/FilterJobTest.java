@@ -1,6 +1,5 @@
 package dev.sluice.formats.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,12 +24,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -262,20 +259,23 @@ class FilterJobTest extends FileTestBase {
 
   @Test
   void streamsAnEndlessInputUntilItsReaderLeaves() throws IOException {
-    byte[] answers = "y\n".repeat(1000).getBytes(UTF_8);
     InputStream input =
-        new SequenceInputStream(
-            new Enumeration<InputStream>() {
-              @Override
-              public boolean hasMoreElements() {
-                return true;
-              }
+        new InputStream() {
+          private int count;
 
-              @Override
-              public InputStream nextElement() {
-                return new ByteArrayInputStream(answers);
-              }
-            });
+          @Override
+          public int read() {
+            return count++ % 2 == 0 ? 'y' : '\n';
+          }
+
+          @Override
+          public int read(byte[] bytes, int offset, int length) {
+            for (int i = 0; i < length; i++) {
+              bytes[offset + i] = (byte) read();
+            }
+            return length;
+          }
+        };
     OutputStream closedPipe = OutputStream.nullOutputStream();
     closedPipe.close();
     try (Source source = inputs().standardInput(input).open("-")) {
