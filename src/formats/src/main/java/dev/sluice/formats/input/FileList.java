@@ -45,6 +45,17 @@ public final class FileList {
     return matches;
   }
 
+  /** The files in a folder, or that a glob matches, whatever their names end in. May be none. */
+  public List<InputFile> present(String input) throws IOException {
+    return storage.isFolder(input) ? visibleFiles(input, Integer.MAX_VALUE) : matching(input);
+  }
+
+  /** The part of a glob that comes before its wildcards and names a folder. */
+  public static String folderOf(String glob) {
+    int wildcard = firstWildcard(glob);
+    return wildcard < 0 ? glob : glob.substring(0, glob.lastIndexOf('/', wildcard) + 1);
+  }
+
   /** Which files were passed over. */
   public List<String> notes() {
     return notes;

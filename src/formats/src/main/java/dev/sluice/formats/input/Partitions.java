@@ -27,15 +27,20 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The columns that folders such as {@code year=2024} give the files in them. */
-final class Partitions {
-  private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+public final class Partitions {
+  /** What stands for NULL in a folder's name. */
+  public static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
 
   private Partitions() {}
 
-  /** The names and values in a file's path. */
   static Map<String, String> of(InputFile file) {
+    return of(file.name());
+  }
+
+  /** The names and values in a file's path. */
+  public static Map<String, String> of(String path) {
     Map<String, String> values = new LinkedHashMap<>();
-    String[] parts = file.name().split("/", -1);
+    String[] parts = path.split("/", -1);
     for (int i = 0; i < parts.length - 1; i++) {
       int equals = parts[i].indexOf('=');
       if (equals > 0) {

@@ -23,7 +23,7 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the type that holds a column of two files, and converts to it without changing a value. */
-final class Widening {
+public final class Widening {
   private static final int DECIMAL_DIGITS = 38;
   private static final ArrowType DOUBLE =
       new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
@@ -31,7 +31,7 @@ final class Widening {
   private Widening() {}
 
   /** The field for both, named as the first. It is text where no type holds the two. */
-  static Field merge(Field first, Field second) {
+  public static Field merge(Field first, Field second) {
     if (first.equals(second)) {
       return first;
     }
@@ -131,7 +131,7 @@ final class Widening {
   }
 
   /** Whether vectors of one field can stand for the other as they are. */
-  static boolean isSame(Field own, Field wanted) {
+  public static boolean isSame(Field own, Field wanted) {
     boolean same =
         own.getType().equals(wanted.getType())
             && own.getChildren().size() == wanted.getChildren().size()

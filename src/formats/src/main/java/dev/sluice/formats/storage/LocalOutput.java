@@ -14,13 +14,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 final class LocalOutput extends AbstractOutput {
   private final String name;
   private final Path target;
+  private final boolean exclusive;
   private final TemporaryFile draft;
 
-  LocalOutput(String name, Path target) throws IOException {
+  LocalOutput(String name, Path target, boolean exclusive) throws IOException {
+    this.exclusive = exclusive;
     this.name = name;
     this.target = target;
     Path folder = target.resolveSibling(".");
-    boolean replaces = Files.exists(target);
+    boolean replaces = !exclusive && Files.exists(target);
     if (!Files.isWritable(folder) || (replaces && !Files.isWritable(target))) {
       throw new AccessDeniedException(name, null, "permission denied");
     }
@@ -44,7 +46,12 @@ final class LocalOutput extends AbstractOutput {
   @Override
   public void publish() throws IOException {
     draft.channel().close();
-    Files.move(draft.path(), target, ATOMIC_MOVE);
+    if (exclusive) {
+      // A rename would replace the file of a writer that came first. A link fails instead.
+      Files.createLink(target, draft.path());
+    } else {
+      Files.move(draft.path(), target, ATOMIC_MOVE);
+    }
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -58,6 +59,15 @@ final class LocalStorage implements Storage {
             }
             return FileVisitResult.CONTINUE;
           }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+            // Another writer's draft may go between being listed and being looked at.
+            if (e instanceof NoSuchFileException && !file.equals(Path.of(folder))) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw e;
+          }
         });
     files.sort(Comparator.comparing(InputFile::name));
     return files;
@@ -77,7 +87,19 @@ final class LocalStorage implements Storage {
     if (!Files.isDirectory(target.resolveSibling("."))) {
       throw new NoSuchFileException(path, null, "its folder does not exist");
     }
-    return new LocalOutput(path, target);
+    return new LocalOutput(path, target, /* exclusive= */ false);
+  }
+
+  @Override
+  public OutputFile createNew(String path) throws IOException {
+    Path target = Path.of(path).toAbsolutePath();
+    Files.createDirectories(Objects.requireNonNull(target.getParent()));
+    return new LocalOutput(path, target, /* exclusive= */ true);
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    Files.deleteIfExists(Path.of(path));
   }
 
   @Override

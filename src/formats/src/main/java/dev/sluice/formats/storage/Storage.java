@@ -23,6 +23,15 @@ public interface Storage {
   /** Starts a file that appears at the path, replacing any other, only when it is published. */
   OutputFile create(String path) throws IOException;
 
+  /**
+   * Starts a file that replaces none, and makes its folders. Of several writers, one publishes it
+   * and the others get a {@link java.nio.file.FileAlreadyExistsException}.
+   */
+  OutputFile createNew(String path) throws IOException;
+
+  /** Deletes a file or an empty folder, if there is one. */
+  void delete(String path) throws IOException;
+
   /** Whether both paths exist or would be created as the same file, through links too. */
   boolean isSameFile(String path, String other) throws IOException;
 }

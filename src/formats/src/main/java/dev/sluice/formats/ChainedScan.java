@@ -1,0 +1,146 @@
+package dev.sluice.formats;
+
+import dev.sluice.BoundFilter;
+import dev.sluice.DataException;
+import dev.sluice.Selection;
+import dev.sluice.Waterfall;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over sources that share a schema. Each is opened when its turn comes and closed with its
+ * last chunk, so their batches must not depend on them.
+ */
+public final class ChainedScan implements Scan {
+  private final int sourceCount;
+  private final Opener opener;
+  private int opened;
+  private @Nullable Open current;
+
+  /** Opens the sources. */
+  public interface Opener {
+    /** Opens the one at an index, for the scan to close. */
+    Source open(int index) throws IOException;
+  }
+
+  /** Opens nothing yet. */
+  public ChainedScan(int sourceCount, Opener opener) {
+    this.sourceCount = sourceCount;
+    this.opener = opener;
+  }
+
+  @Override
+  public @Nullable Link next() throws IOException {
+    while (current != null || opened < sourceCount) {
+      if (current == null) {
+        current = new Open(opener.open(opened++));
+      }
+      Chunk chunk = current.next();
+      if (chunk != null) {
+        return new Link(chunk, opened - 1, current);
+      }
+      close();
+    }
+    return null;
+  }
+
+  @Override
+  public void close() {
+    Open done = current;
+    current = null;
+    if (done != null) {
+      done.release();
+    }
+  }
+
+  private static final class Open {
+    private final AtomicInteger users = new AtomicInteger(1);
+    private final Source source;
+    private @Nullable Scan scan;
+
+    Open(Source source) {
+      this.source = source;
+    }
+
+    @Nullable Chunk next() throws IOException {
+      if (scan == null) {
+        scan = source.scan(true);
+      }
+      return scan.next();
+    }
+
+    void release() {
+      if (users.decrementAndGet() == 0) {
+        try (source;
+            Scan _ = scan) {
+          scan = null;
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+    }
+  }
+
+  /** A chunk that knows which source it came from. */
+  public static final class Link implements Chunk {
+    private final Chunk chunk;
+    private final int sourceIndex;
+    private final Open owner;
+
+    private Link(Chunk chunk, int sourceIndex, Open owner) {
+      this.chunk = chunk;
+      this.sourceIndex = sourceIndex;
+      this.owner = owner;
+      owner.users.incrementAndGet();
+    }
+
+    /** The index that its source was opened with. */
+    public int sourceIndex() {
+      return sourceIndex;
+    }
+
+    @Override
+    public long size() {
+      return chunk.size();
+    }
+
+    @Override
+    public @Nullable Waterfall settle(BoundFilter filter) throws IOException {
+      return chunk.settle(filter);
+    }
+
+    @Override
+    public Batch read(List<Integer> columns) throws IOException {
+      return chunk.read(columns);
+    }
+
+    @Override
+    public @Nullable Selection start() throws IOException {
+      return chunk.start();
+    }
+
+    @Override
+    public Batch take(Selection rows, List<Integer> columns) throws IOException {
+      return chunk.take(rows, columns);
+    }
+
+    @Override
+    public @Nullable DataException fault() {
+      return chunk.fault();
+    }
+
+    @Override
+    public String place(long row) {
+      return chunk.place(row);
+    }
+
+    @Override
+    public void close() {
+      chunk.close();
+      owner.release();
+    }
+  }
+}
