@@ -15,7 +15,8 @@ public final class Simd {
 
   private static boolean hasVectorApi() {
     try {
-      Class.forName("jdk.incubator.vector.IntVector", false, Simd.class.getClassLoader());
+      // A miss in the application's loader would open every jar on its class path.
+      Class.forName("jdk.incubator.vector.IntVector", false, ClassLoader.getPlatformClassLoader());
       return true;
     } catch (ClassNotFoundException absent) {
       return false;

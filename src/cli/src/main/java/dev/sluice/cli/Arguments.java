@@ -32,6 +32,10 @@ record Arguments(List<String> operands, List<Given> options) {
     flags.put(HELP.name(), HELP);
     usage.flags().forEach(flag -> flags.put(flag.name(), flag));
     CommandLine line = parse(usage, flags, words);
+    // An unset shell variable must not come to mean the working directory.
+    if (line.getArgList().contains("")) {
+      throw new UsageException("an input's name is empty");
+    }
     var arguments = new Arguments(line.getArgList(), new ArrayList<>());
     for (Option option : line.getOptions()) {
       Flag flag = Objects.requireNonNull(flags.get(option.getLongOpt()));
@@ -65,7 +69,8 @@ record Arguments(List<String> operands, List<Given> options) {
               "option", typed, known, "See sluice " + usage.name() + " --help");
     } catch (MissingArgumentException e) {
       Flag flag = Objects.requireNonNull(flags.get(e.getOption().getLongOpt()));
-      throw new UsageException(flag + " needs a value: " + flag + " " + flag.parameter(), e);
+      throw new UsageException(
+          flag + " needs a value. Write one that starts with a dash as " + flag + "=-x", e);
     } catch (ParseException e) {
       throw new UsageException(String.valueOf(e.getMessage()), e);
     }
@@ -78,7 +83,7 @@ record Arguments(List<String> operands, List<Given> options) {
   List<String> all(Flag flag) {
     var values = new ArrayList<String>();
     for (Given given : options) {
-      if (given.flag().name().equals(flag.name())) {
+      if (given.flag().equals(flag)) {
         values.add(given.value());
       }
     }

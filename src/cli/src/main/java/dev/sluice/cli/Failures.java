@@ -27,7 +27,7 @@ final class Failures {
     if (failure instanceof UncheckedIOException unchecked) {
       return report(Objects.requireNonNull(unchecked.getCause()), err);
     }
-    if (isClosedPipe(failure)) {
+    if (StandardOutput.wasClosed(failure)) {
       return DONE;
     }
     err.error(message(failure));
@@ -50,14 +50,10 @@ final class Failures {
     };
   }
 
-  /** Whether the reader of standard output has gone, as {@code head} does once it has enough. */
-  static boolean isClosedPipe(Throwable failure) {
-    // Java has no type for EPIPE. The launcher sets the locale, so this text does not vary.
-    return failure instanceof IOException && "Broken pipe".equals(failure.getMessage());
-  }
-
   private static String message(Throwable failure) {
     return switch (failure) {
+      case NoSuchFileException e when String.valueOf(e.getFile()).matches("[^/]*[<>=][^/]*") ->
+          fileMessage(e, "no such file") + ". A condition goes after -w, in quotes: -w 'age > 18'";
       case NoSuchFileException e -> fileMessage(e, "no such file");
       case AccessDeniedException e -> fileMessage(e, "permission denied");
       case UsageException _, SluiceException _, IOException _, InvalidPathException _ ->

@@ -63,8 +63,8 @@ final class FilterCommand implements Command {
     JobResult result;
     try (var allocator = new RootAllocator()) {
       result = filter(written, new ReadFlags(arguments, streams, allocator), outputs, allocator);
-    } catch (IOException e) {
-      if (Failures.isClosedPipe(e) && !outputs.files().isEmpty()) {
+    } catch (IOException | RuntimeException e) {
+      if (StandardOutput.wasClosed(e) && !outputs.files().isEmpty()) {
         throw new IOException(
             "standard output was closed before the end, so nothing was written to "
                 + String.join(" or ", outputs.files()));

@@ -33,6 +33,17 @@ record Flag(
     return new Flag(name, parameter, help, letter, true);
   }
 
+  /** The name tells options apart. A record's own methods take 15 ms to link, at every start. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Flag flag && name.equals(flag.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
   @Override
   public String toString() {
     return "--" + name;

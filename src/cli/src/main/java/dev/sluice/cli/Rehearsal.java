@@ -13,9 +13,9 @@ import java.util.List;
 public final class Rehearsal {
   private Rehearsal() {}
 
-  /** Takes the folder of the examples, and writes into the working directory. */
+  /** Takes the folder of the examples, and an empty one to write into. */
   public static void main(String[] args) {
-    for (List<String> job : jobs(args[0], ".")) {
+    for (List<String> job : jobs(args[0], args[1])) {
       Streams standard = Streams.standard();
       Sluice.run(job, standard);
       OutputStream nowhere = OutputStream.nullOutputStream();

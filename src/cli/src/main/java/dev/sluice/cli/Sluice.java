@@ -4,6 +4,7 @@ import dev.sluice.Filter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The entry point: finds the subcommand and runs it. */
 public final class Sluice {
@@ -13,7 +14,18 @@ public final class Sluice {
 
   /** Runs the command, and exits with its code. */
   public static void main(String[] args) {
-    System.exit(run(List.of(args), Streams.standard()));
+    // Arrow's Schema builds a Jackson mapper on first use: 50 ms that another core can spend now.
+    Thread.ofPlatform().daemon().start(() -> new Schema(List.of()).getFields());
+    int exitCode = run(List.of(args), Streams.standard());
+    // System.exit first searches every jar for a logger, so a run that can simply end does.
+    if (exitCode != Failures.DONE || hasLingeringThreads()) {
+      System.exit(exitCode);
+    }
+  }
+
+  private static boolean hasLingeringThreads() {
+    return Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.isDaemon()).count()
+        > 1;
   }
 
   /** Runs the command, and returns its exit code. */

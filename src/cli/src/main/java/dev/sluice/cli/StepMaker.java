@@ -51,6 +51,9 @@ record StepMaker(Inputs references, ZoneId zone, boolean lenient) {
   }
 
   private Step keys(WrittenStep step) throws IOException {
+    if (step.subject().isEmpty()) {
+      throw new UsageException(step.nameOf(StepFlags.KEYS) + " needs a path, but is empty");
+    }
     List<String> keys = step.all(StepFlags.KEY);
     if (keys.isEmpty()) {
       throw new UsageException(

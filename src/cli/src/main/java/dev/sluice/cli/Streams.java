@@ -20,9 +20,9 @@ record Streams(InputStream in, OutputStream out, Terminal outText, Terminal err)
   /** The path that stands for standard input or output. */
   static final String DASH = "-";
 
-  /** This process's streams. {@code System.out} would swallow a full disk or a closed pipe. */
+  /** This process's streams. */
   static Streams standard() {
-    var out = new FileOutputStream(FileDescriptor.out);
+    var out = new StandardOutput();
     return new Streams(
         new FileInputStream(FileDescriptor.in),
         out,

@@ -96,6 +96,6 @@ public final class WaterfallBars {
       return "skipped";
     }
     String nulls = step.nullCount() == 0 ? "" : " (" + count(step.nullCount()) + " NULL)";
-    return "-" + count(step.removedCount()) + nulls;
+    return step.removedCount() == 0 ? "none removed" : "-" + count(step.removedCount()) + nulls;
   }
 }
