@@ -14,6 +14,7 @@
 
   <modules>
     <module>kernel</module>
+    <module>src/sql</module>
     <module>src/formats</module>
     <module>src/cli</module>
     <module>bench</module>

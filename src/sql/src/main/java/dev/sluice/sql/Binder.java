@@ -1,0 +1,166 @@
+package dev.sluice.sql;
+
+import dev.sluice.Column;
+import dev.sluice.InvalidStepException;
+import dev.sluice.internal.Spelling;
+import dev.sluice.sql.Expr.Constant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the names in {@link Syntax} against a schema, and types it. */
+final class Binder {
+  /** A column of a select list. */
+  record Output(String name, Expr expression) {}
+
+  /** The functions that may be written with no brackets, unless a column has their name. */
+  private static final Set<String> BARE_FUNCTIONS = Set.of("current_date", "current_timestamp");
+
+  private final Schema schema;
+  private final @Nullable DictionaryProvider dictionaries;
+  private final Session session;
+  private final List<Output> aliases = new ArrayList<>();
+  private boolean aliasesFirst;
+
+  Binder(Schema schema, @Nullable DictionaryProvider dictionaries, Session session) {
+    this.schema = schema;
+    this.dictionaries = dictionaries;
+    this.session = session;
+  }
+
+  /** Binds one item of a select list. Later items may use its alias, if no column has the name. */
+  List<Output> select(String text) {
+    Syntax.Named item = Grammar.expression(text);
+    if (item.expression() instanceof Syntax.Star star && item.alias() == null) {
+      return expand(star);
+    }
+    Expr expression = checked(bind(item.expression()));
+    if (item.alias() != null) {
+      aliases.add(new Output(item.alias(), expression));
+      return List.of(aliases.getLast());
+    }
+    Syntax bare = item.expression();
+    while (bare instanceof Syntax.Conversion conversion) {
+      bare = conversion.operand();
+    }
+    String name = Syntax.nameOf(bare);
+    return List.of(new Output(name != null ? name : text.strip(), expression));
+  }
+
+  /** Binds a condition, in which the aliases selected so far hide the columns. */
+  Expr condition(String text) {
+    aliasesFirst = true;
+    Syntax.Named parsed = Grammar.expression(text);
+    if (parsed.alias() != null) {
+      throw new InvalidStepException(
+          "syntax error at " + Spelling.quote(parsed.alias()),
+          Math.max(0, text.lastIndexOf(parsed.alias())));
+    }
+    Expr condition = bind(parsed.expression());
+    if (!condition.type().is(Type.Kind.BOOLEAN) && !condition.type().is(Type.Kind.VOID)) {
+      throw new InvalidStepException(
+          "a condition must be BOOLEAN, but this is " + condition.type(), 0);
+    }
+    return checked(call("CAST", List.of(), 0).cast(condition, Type.BOOLEAN));
+  }
+
+  /** As in Spark, a constant that fails is an error at once, unless it lies in a branch. */
+  private static Expr checked(Expr expression) {
+    if (expression instanceof Constant constant && constant.value().failed(0)) {
+      throw new InvalidStepException(constant.value().reason(0), constant.position());
+    }
+    if (!expression.is(Branches.CASE) && !expression.is(Branches.COALESCE)) {
+      for (Expr argument : expression.arguments()) {
+        checked(argument);
+      }
+    }
+    return expression;
+  }
+
+  private Expr bind(Syntax syntax) {
+    return switch (syntax) {
+      case Syntax.Value value -> value.constant();
+      case Syntax.Name name -> resolve(name);
+      case Syntax.Member member ->
+          Nested.member(call(".", List.of(bind(member.owner())), member.position()), member.name());
+      case Syntax.Conversion c ->
+          CastFunctions.explicit(
+              call("CAST", List.of(bind(c.operand())), c.position()), c.type(), c.orNull());
+      case Syntax.Invocation invocation -> {
+        List<Expr> arguments = new ArrayList<>();
+        for (Syntax argument : invocation.arguments()) {
+          if (argument instanceof Syntax.Star star
+              && Character.isLowerCase(invocation.name().charAt(0))) {
+            expand(star).forEach(output -> arguments.add(output.expression()));
+          } else {
+            arguments.add(bind(argument));
+          }
+        }
+        yield Functions.bind(call(invocation.name(), arguments, invocation.position()));
+      }
+      case Syntax.Star star ->
+          throw new InvalidStepException("* cannot stand here", star.position());
+    };
+  }
+
+  private Call call(String name, List<Expr> arguments, int position) {
+    return new Call(name, arguments, position, session, false);
+  }
+
+  private Expr resolve(Syntax.Name name) {
+    List<Output> matches =
+        aliases.stream().filter(alias -> alias.name().equalsIgnoreCase(name.name())).toList();
+    if (!matches.isEmpty() && (aliasesFirst || !hasColumn(name))) {
+      if (matches.size() > 1) {
+        throw new InvalidStepException(
+            "more than one alias is named " + name.name(), name.position());
+      }
+      return matches.getFirst().expression();
+    }
+    String lower = name.name().toLowerCase(Locale.ROOT);
+    if (BARE_FUNCTIONS.contains(lower) && !hasColumn(name)) {
+      return Functions.bind(call(lower, List.of(), name.position()));
+    }
+    try {
+      return column(Column.named(name.name()).indexIn(schema));
+    } catch (InvalidStepException e) {
+      throw new InvalidStepException(e.reason(), name.position());
+    }
+  }
+
+  private boolean hasColumn(Syntax.Name name) {
+    return schema.getFields().stream()
+        .anyMatch(field -> name.name().equalsIgnoreCase(field.getName()));
+  }
+
+  private Expr column(int index) {
+    return new Expr.Input(
+        ArrowTypes.typeOf(schema.getFields().get(index), dictionaries), index, List.of());
+  }
+
+  private List<Output> expand(Syntax.Star star) {
+    List<Output> all = new ArrayList<>();
+    if (star.owner() == null) {
+      for (int i = 0; i < schema.getFields().size(); i++) {
+        all.add(new Output(ArrowTypes.nameOf(schema.getFields().get(i)), column(i)));
+      }
+    } else {
+      Call owner = call(".*", List.of(bind(star.owner())), star.position());
+      List<String> names = owner.arg(0, Type.Kind.STRUCT).type().names();
+      for (int i = 0; i < names.size(); i++) {
+        all.add(new Output(names.get(i), Nested.field(owner, i)));
+      }
+    }
+    for (Syntax.Name name : star.except()) {
+      if (!all.removeIf(output -> output.name().equalsIgnoreCase(name.name()))) {
+        throw new InvalidStepException(
+            "there is no column " + name.name() + " to leave out", name.position());
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.sluice.sql;
+
+import dev.sluice.InvalidStepException;
+import dev.sluice.internal.Spelling;
+import java.util.List;
+import java.util.function.Function;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
+
+/**
+ * Runs Spark's generated parser. That is no public API of Spark, so only this class and {@link
+ * GrammarTree} may use it.
+ */
+final class Grammar {
+  /** How deep brackets and CASEs may nest. The parser's look-ahead recurses on each. */
+  static final int MAX_BRACKETS = 100;
+
+  /** How deep an expression may be, where each operator of a chain like a + b + c counts. */
+  static final int MAX_DEPTH = 500;
+
+  private Grammar() {}
+
+  static Syntax.Named expression(String text) {
+    var parsed = parse(text, SqlBaseParser::singleExpression);
+    return new GrammarTree(new Source(text)).named(parsed.namedExpression());
+  }
+
+  /** Parses {@code a INT, b STRING}, {@code a: int, b: string} or {@code STRUCT<...>}. */
+  static List<Syntax.Declaration> schema(String ddl) {
+    boolean wrapped = ddl.strip().matches("(?is)struct\\s*<.*");
+    String prefix = wrapped ? "" : "STRUCT<";
+    // A struct's fields may be written either way. The line break ends a closing comment.
+    String text = wrapped ? ddl : prefix + ddl + "\n>";
+    try {
+      var parsed = parse(text, SqlBaseParser::singleDataType);
+      return new GrammarTree(new Source(text)).fields(parsed.dataType());
+    } catch (InvalidStepException e) {
+      int position = Math.clamp(e.position() - prefix.length(), 0, ddl.length());
+      String reason = position < ddl.length() ? e.reason() : "the schema ends too soon";
+      throw new InvalidStepException(reason, position);
+    }
+  }
+
+  static InvalidStepException tooDeep(int position) {
+    return new InvalidStepException(
+        "the expression is more than " + MAX_DEPTH + " operations deep", position);
+  }
+
+  /** The text as it was typed. ANTLR counts code points, where Java counts chars. */
+  static final class Source {
+    private final String text;
+    private final int[] offsets;
+
+    Source(String text) {
+      this.text = text;
+      offsets = new int[text.codePointCount(0, text.length()) + 1];
+      for (int i = 1; i < offsets.length; i++) {
+        offsets[i] = text.offsetByCodePoints(offsets[i - 1], 1);
+      }
+    }
+
+    int position(Token token) {
+      return offsets[Math.min(token.getStartIndex(), offsets.length - 1)];
+    }
+
+    String text(Token token) {
+      return text.substring(position(token), offsets[token.getStopIndex() + 1]);
+    }
+  }
+
+  private static <T> T parse(String text, Function<SqlBaseParser, T> rule) {
+    Source source = new Source(text);
+    CommonTokenStream tokens = tokens(text, source);
+    try {
+      // As in Spark, the quick mode settles nearly everything, and the full one has the last word.
+      return rule.apply(parser(tokens, source, PredictionMode.SLL));
+    } catch (ParseCancellationException quick) {
+      try {
+        return rule.apply(parser(tokens, source, PredictionMode.LL));
+      } catch (ParseCancellationException full) {
+        Token token =
+            full.getCause() instanceof RecognitionException cause
+                ? cause.getOffendingToken()
+                : tokens.LT(1);
+        throw new InvalidStepException(
+            token.getType() == Token.EOF
+                ? "the expression ends too soon"
+                : "syntax error at " + Spelling.quote(source.text(token)),
+            source.position(token));
+      }
+    }
+  }
+
+  private static CommonTokenStream tokens(String text, Source source) {
+    // The lexer knows its keywords in upper case only.
+    int[] upper = text.codePoints().map(Character::toUpperCase).toArray();
+    SqlBaseLexer lexer =
+        new SqlBaseLexer(CharStreams.fromString(new String(upper, 0, upper.length)));
+    lexer.removeErrorListeners();
+    refuseDeepComments(text);
+    CommonTokenStream tokens = new CommonTokenStream(lexer);
+    tokens.fill();
+    if (lexer.has_unclosed_bracketed_comment) {
+      throw new InvalidStepException("a comment is never closed", text.indexOf("/*"));
+    }
+    int depth = 0;
+    for (Token token : tokens.getTokens()) {
+      switch (token.getType()) {
+        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET, SqlBaseLexer.CASE -> depth++;
+        case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET, SqlBaseLexer.END ->
+            depth = Math.max(0, depth - 1);
+        case SqlBaseLexer.UNRECOGNIZED -> {
+          if ("'\"`".contains(token.getText())) {
+            throw new InvalidStepException("a quote is never closed", source.position(token));
+          }
+        }
+        default -> {}
+      }
+      if (depth > MAX_BRACKETS) {
+        throw new InvalidStepException(
+            "brackets and CASEs nest more than " + MAX_BRACKETS + " deep", source.position(token));
+      }
+    }
+    return tokens;
+  }
+
+  /** The lexer recurses on comments within comments. */
+  private static void refuseDeepComments(String text) {
+    int depth = 0;
+    char quote = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (quote != 0) {
+        i += c == '\\' && quote != '`' ? 1 : 0;
+        quote = c == quote ? 0 : quote;
+      } else if (text.startsWith("/*", i) && ++depth > MAX_BRACKETS) {
+        throw new InvalidStepException("comments nest more than " + MAX_BRACKETS + " deep", i);
+      } else if (depth > 0 && text.startsWith("*/", i)) {
+        depth--;
+      } else if (depth == 0 && "'\"`".indexOf(c) >= 0) {
+        quote = c;
+      }
+    }
+  }
+
+  private static SqlBaseParser parser(
+      CommonTokenStream tokens, Source source, PredictionMode mode) {
+    tokens.seek(0);
+    SqlBaseParser parser =
+        new SqlBaseParser(tokens) {
+          @Override
+          public void enterRule(ParserRuleContext context, int state, int rule) {
+            refuseIfDeep(context);
+            super.enterRule(context, state, rule);
+          }
+
+          @Override
+          public void enterRecursionRule(
+              ParserRuleContext context, int state, int rule, int precedence) {
+            refuseIfDeep(context);
+            super.enterRecursionRule(context, state, rule, precedence);
+          }
+
+          // NOT NOT NOT and the like recurse with no brackets. A bracket takes several rules.
+          private void refuseIfDeep(ParserRuleContext context) {
+            if (context.depth() > 2 * MAX_DEPTH) {
+              throw tooDeep(source.position(getCurrentToken()));
+            }
+          }
+        };
+    parser.removeErrorListeners();
+    parser.setErrorHandler(new BailErrorStrategy());
+    parser.getInterpreter().setPredictionMode(mode);
+    return parser;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.sluice.sql;
+
+import dev.sluice.InvalidStepException;
+import dev.sluice.Step;
+import dev.sluice.internal.Fields;
+import dev.sluice.internal.Spelling;
+import java.io.Serial;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A select list of Spark SQL expressions. It is immutable, and checked when it is bound. */
+public final class Projection implements Serializable {
+  @Serial private static final long serialVersionUID = 1;
+
+  private final String[] expressions;
+  private final ZoneId zone;
+
+  Projection(List<String> expressions, ZoneId zone) {
+    this.expressions = expressions.toArray(String[]::new);
+    this.zone = zone;
+  }
+
+  /**
+   * A step on this projection's <em>source</em>, whose condition sees the aliases of the select
+   * list first, and then the source's columns.
+   */
+  public Step where(String condition) {
+    return Step.of(
+        condition,
+        schema -> {
+          Session session = Session.start(zone);
+          Binder binder = new Binder(schema, null, session);
+          select(binder);
+          return new Lowering(session).condition(binder.condition(condition));
+        });
+  }
+
+  /** Checks and plans the list for a schema that has no dictionary-encoded column. */
+  public BoundProjection bind(Schema schema) {
+    return bind(schema, null);
+  }
+
+  /**
+   * Checks and plans the list for a schema.
+   *
+   * @throws InvalidStepException if an expression is not valid; its reason names the expression
+   */
+  public BoundProjection bind(Schema schema, @Nullable DictionaryProvider dictionaries) {
+    List<Binder.Output> outputs = select(new Binder(schema, dictionaries, Session.start(zone)));
+    return new BoundProjection(Fields.decoded(schema, dictionaries), outputs);
+  }
+
+  private List<Binder.Output> select(Binder binder) {
+    List<Binder.Output> outputs = new ArrayList<>();
+    for (String expression : expressions) {
+      try {
+        outputs.addAll(binder.select(expression));
+      } catch (InvalidStepException e) {
+        String position = e.position() < 0 ? "" : ", position " + (e.position() + 1);
+        throw new InvalidStepException(
+            "expression " + Spelling.quote(expression) + position + ": " + e.reason());
+      }
+    }
+    return outputs;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.sql;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.sluice.internal.Spelling;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java regular expression on a {@link Budget}, which reads ASCII text straight from its bytes.
+ */
+final class Regex {
+  private final Budget budget = new Budget();
+  private final Cell cell = new Cell();
+  final Matcher matcher;
+
+  Regex(String pattern) {
+    try {
+      // Compiled as written first, so that an error speaks of the user's own text.
+      String valid = Pattern.compile(pattern).pattern();
+      matcher =
+          Pattern.compile(new RegexOutline(valid).guarded()).matcher("").useTransparentBounds(true);
+    } catch (PatternSyntaxException e) {
+      throw new RowFailure(
+          Spelling.quote(pattern) + " is not a valid regular expression: " + e.getDescription());
+    }
+  }
+
+  /** Points the matcher at a text, and returns that text. */
+  CharSequence reset(Slots text, int i, Slots out) {
+    budget.start(text, i, out);
+    cell.bytes = text.bytes;
+    cell.start = text.starts[i];
+    String decoded = Utf8.isAscii(text.bytes, text.starts[i], text.ends[i]) ? null : text.string(i);
+    cell.decoded = decoded;
+    cell.length = decoded == null ? text.length(i) : decoded.length();
+    matcher.reset(cell);
+    return cell;
+  }
+
+  boolean find() {
+    try {
+      return matcher.find();
+    } catch (StackOverflowError e) {
+      throw new RowFailure(
+          "the pattern repeats a group too many times on this value; use a character class");
+    }
+  }
+
+  private final class Cell implements CharSequence {
+    byte[] bytes = {};
+    int start;
+    int length;
+    @Nullable String decoded;
+
+    @Override
+    public int length() {
+      budget.spend(1);
+      return length;
+    }
+
+    @Override
+    public char charAt(int index) {
+      budget.spend(1);
+      return decoded == null ? (char) bytes[start + index] : decoded.charAt(index);
+    }
+
+    @Override
+    public String subSequence(int from, int to) {
+      return decoded == null
+          ? new String(bytes, start + from, to - from, ISO_8859_1)
+          : decoded.substring(from, to);
+    }
+
+    @Override
+    public String toString() {
+      return subSequence(0, length);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.sluice.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What one pass over a valid regular expression can tell, without parsing it in full. */
+final class RegexOutline {
+  /** Matches everywhere, and asks the text its length, which {@link Regex} counts as a step. */
+  private static final String PROBE = "(?=)";
+
+  private static final Pattern OPENING =
+      Pattern.compile("\\((?:\\?(?:<[=!]|<\\w+>|[=!>]|[\\w-]*[:)]))?");
+  private static final Pattern QUANTIFIER = Pattern.compile("(?:[?*+]|\\{\\d+,?\\d*})[?+]?");
+  private static final Pattern ESCAPE =
+      Pattern.compile(
+          "\\\\(?:Q.*?(?:\\\\E|\\z)|[pPxN]\\{[^}]*}|b\\{g}|k<\\w+>|[pPc].|x..|u....|0[0-7]{1,3}|\\d+|.)",
+          Pattern.DOTALL);
+  private static final Pattern FLAGS = Pattern.compile("\\(\\?[\\w-]+[:)]");
+  private static final Pattern COMMENTS_FLAG = Pattern.compile("\\(\\?\\w*x");
+  private static final Pattern IGNORED = Pattern.compile("(?:\\s++|#[^\\n\\r]*+)++");
+
+  private final String pattern;
+  private final boolean comments;
+  private final StringBuilder guarded = new StringBuilder();
+  private final List<String> literals = new ArrayList<>();
+  private final StringBuilder run = new StringBuilder();
+  private int at;
+  private int depth;
+
+  RegexOutline(String pattern) {
+    this.pattern = pattern;
+    comments = COMMENTS_FLAG.matcher(pattern).find();
+    boolean certain = !FLAGS.matcher(pattern).find();
+    while (at < pattern.length()) {
+      certain &= depth > 0 || pattern.charAt(at) != '|';
+      step();
+    }
+    endRun();
+    if (!certain) {
+      literals.clear();
+    }
+  }
+
+  /** The same expression, with a probe wherever it could loop without reading a character. */
+  String guarded() {
+    return guarded.toString();
+  }
+
+  /** Texts that every match contains. */
+  List<String> literals() {
+    return literals;
+  }
+
+  private void step() {
+    char c = pattern.charAt(at);
+    if (c == '(' || c == '|') {
+      String opening = c == '|' ? take(1) : take(OPENING);
+      boolean group = c == '(' && !opening.endsWith(")");
+      depth += group ? 1 : 0;
+      guarded.append(opening).append(group ? PROBE : "").append(takeIgnored());
+      endRun();
+      return;
+    }
+    depth -= c == ')' ? 1 : 0;
+    String atom =
+        switch (c) {
+          case '\\' -> take(ESCAPE);
+          case '[' -> take(classEnd() - at);
+          // Java lets a count stand after nothing, and repeats the empty text.
+          case '{' -> "";
+          default -> take(Character.charCount(pattern.codePointAt(at)));
+        };
+    String gap = takeIgnored();
+    String quantifier = take(QUANTIFIER);
+    if (atom.isEmpty() && quantifier.isEmpty()) {
+      atom = take(1);
+    }
+    boolean mayBeEmpty = !quantifier.isEmpty() && atom.matches("|[$^]|\\\\([bBAGZzk1-9].*|Q\\\\E)");
+    guarded
+        .append(mayBeEmpty ? "(?:" + PROBE + atom + ")" : atom)
+        .append(gap)
+        .append(quantifier)
+        .append(takeIgnored());
+    boolean escapedSign =
+        c == '\\'
+            && atom.length() == 2
+            && atom.charAt(1) < 128
+            && !Character.isLetterOrDigit(atom.charAt(1));
+    if (depth == 0 && quantifier.isEmpty() && (escapedSign || "\\[{).^$".indexOf(c) < 0)) {
+      run.append(escapedSign ? atom.substring(1) : atom);
+    } else {
+      // An empty quotation is no atom, so its quantifier falls on the character before.
+      run.setLength(atom.startsWith("\\Q") ? 0 : run.length());
+      endRun();
+    }
+  }
+
+  private int classEnd() {
+    int nesting = 0;
+    int next = at;
+    do {
+      if (pattern.charAt(next) == '\\') {
+        next += Math.max(1, lengthOf(ESCAPE, next));
+      } else if (pattern.charAt(next) == '[') {
+        nesting++;
+        next += pattern.startsWith("[^", next) ? 2 : 1;
+        next += pattern.startsWith("]", next) ? 1 : 0;
+      } else {
+        nesting -= pattern.charAt(next++) == ']' ? 1 : 0;
+      }
+    } while (nesting > 0 && next < pattern.length());
+    return next;
+  }
+
+  private void endRun() {
+    if (!run.isEmpty()) {
+      literals.add(run.toString());
+    }
+    run.setLength(0);
+  }
+
+  private String takeIgnored() {
+    return comments ? take(IGNORED) : "";
+  }
+
+  private String take(Pattern shape) {
+    return take(lengthOf(shape, at));
+  }
+
+  private String take(int length) {
+    at += length;
+    return pattern.substring(at - length, at);
+  }
+
+  private int lengthOf(Pattern shape, int from) {
+    Matcher matcher = shape.matcher(pattern).region(from, pattern.length());
+    return matcher.lookingAt() ? matcher.end() - from : 0;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.sql;
+
+import static dev.sluice.sql.Type.BIGINT;
+import static dev.sluice.sql.Type.DATE;
+import static dev.sluice.sql.Type.STRING;
+import static dev.sluice.sql.Type.TIMESTAMP;
+import static dev.sluice.sql.Type.TIMESTAMP_NTZ;
+
+import dev.sluice.sql.Expr.Constant;
+import dev.sluice.sql.Type.Kind;
+
+/** Functions that read or write dates and timestamps by a pattern. */
+final class TimeFormatFunctions {
+  private static final Constant DEFAULT_PATTERN = Constant.of("yyyy-MM-dd HH:mm:ss");
+
+  private TimeFormatFunctions() {}
+
+  static void define(Functions f) {
+    f.add("to_date(text[, pattern])", c -> parse(c, DATE));
+    f.add("try_to_date(text[, pattern])", c -> parse(c.givingNull(), DATE));
+    f.add("to_timestamp(text[, pattern])", c -> parse(c, TIMESTAMP));
+    f.add("try_to_timestamp(text[, pattern])", c -> parse(c.givingNull(), TIMESTAMP));
+    f.add("to_timestamp_ntz(text[, pattern])", c -> parse(c, TIMESTAMP_NTZ));
+    f.add(
+        "unix_timestamp([text, pattern])",
+        c -> toSeconds(c.count() == 0 ? c.with(c.invoke("now")) : c));
+    f.add("to_unix_timestamp(text[, pattern])", TimeFormatFunctions::toSeconds);
+    f.add("date_format(timestamp, pattern)", c -> format(c, c.arg(0, TIMESTAMP), c.text(1)));
+    f.add(
+        "from_unixtime(seconds[, pattern])",
+        c ->
+            format(
+                c,
+                c.strict(
+                    TIMESTAMP,
+                    (in, out, i) -> out.longs[i] = in[0].longs[i] * Times.SECOND,
+                    c.arg(0, BIGINT)),
+                c.argOr(1, DEFAULT_PATTERN)));
+    f.add("dayname(date)", c -> format(c, c.cast(c.arg(0, DATE), TIMESTAMP), Constant.of("EEE")));
+    f.add("monthname(date)", c -> format(c, c.cast(c.arg(0, DATE), TIMESTAMP), Constant.of("MMM")));
+  }
+
+  private static Expr parse(Call c, Type type) {
+    boolean asSeconds = c.type(0).isNumeric() && type.is(Kind.TIMESTAMP);
+    if (c.count() == 1) {
+      return c.cast(asSeconds || c.type(0).isDated() ? c.arg(0) : c.text(0), type, c.orNull());
+    } else if (asSeconds) {
+      throw c.wrongType(0, "STRING");
+    }
+    Type parsed = type.is(Kind.DATE) ? TIMESTAMP : type;
+    if (c.type(0).isDated()) {
+      // Spark ignores the pattern, and takes either kind of timestamp for the other as it is
+      // stored.
+      return c.cast(c.strict(parsed, Casts.SAME_LONGS, c.arg(0, TIMESTAMP, TIMESTAMP_NTZ)), type);
+    }
+    Zone zone = c.session().zone();
+    return c.cast(
+        c.prepared(
+            parsed,
+            pattern -> new TimeFormat(pattern, true),
+            (format, in, out, i) -> out.longs[i] = format.parse(in[0].string(i), parsed, zone),
+            c.text(0),
+            c.text(1)),
+        type);
+  }
+
+  private static Expr toSeconds(Call c) {
+    Expr timestamp = parse(c.with(c.arg(0), c.argOr(1, DEFAULT_PATTERN)), TIMESTAMP);
+    return c.strict(
+        BIGINT, (in, out, i) -> out.longs[i] = in[0].longs[i] / Times.SECOND, timestamp);
+  }
+
+  private static Expr format(Call c, Expr timestamp, Expr pattern) {
+    Zone zone = c.session().zone();
+    return c.prepared(
+        STRING,
+        text -> new TimeFormat(text, false),
+        (format, in, out, i) -> out.setString(i, format.format(in[0].longs[i], zone)),
+        timestamp,
+        pattern);
+  }
+}
