@@ -94,7 +94,7 @@ final class SluiceEngine extends JvmEngine {
     var small = new DataFolder(job.data().parent(), Math.min(MIXING_SCALE, job.data().scale()));
     List<Case> cases =
         Cases.all().stream()
-            .filter(c -> List.of(Group.EIGHT, Group.SHAPES).contains(c.group()))
+            .filter(c -> List.of(Group.EIGHT, Group.SHAPES, Group.SQL).contains(c.group()))
             .toList();
     Map<String, Table> tables = new HashMap<>();
     Function<String, Table> load =

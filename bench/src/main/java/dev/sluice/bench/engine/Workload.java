@@ -9,6 +9,7 @@ import dev.sluice.Step;
 import dev.sluice.bench.data.Table;
 import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Term;
+import dev.sluice.sql.SparkSql;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -148,7 +149,7 @@ final class Workload implements Callable<Long>, AutoCloseable {
           return keys.exclude() ? step.exclude() : step;
         };
       }
-      case Term.Sql sql -> throw new IllegalArgumentException("No SQL module for " + sql.text());
+      case Term.Sql sql -> () -> SparkSql.step(sql.text());
       case Term.Start _ -> throw new IllegalArgumentException("A starting selection is no step");
     };
   }

@@ -22,9 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The engines that need nothing installed, on tiny tables. Each run closes its allocator. */
 class EnginesTest {
   private static final List<Case> CASES =
-      Cases.all().stream()
-          .filter(c -> c.group() != Group.COMMAND && !c.name().contains("sql"))
-          .toList();
+      Cases.all().stream().filter(c -> c.group() != Group.COMMAND).toList();
 
   @TempDir static Path folder;
   private static DataFolder data;
