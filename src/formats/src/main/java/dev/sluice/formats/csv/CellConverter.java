@@ -136,29 +136,35 @@ final class CellConverter {
   private FieldVector text(CsvColumn column, int @Nullable [] picked, boolean interprets) {
     int count = picked == null ? rows.count() : picked.length;
     buffers.start(count);
-    byte[] bytes = rows.bytes();
     int[] offsets = buffers.offsets();
-    byte[] text = buffers.text(bytes.length);
-    boolean watches = picked == null && !autoLoader;
-    int size = 0;
+    byte[] text = buffers.text(rows.bytes().length);
+    boolean takesRuns = picked == null && nulls.length == 0;
     for (int i = 0; i < count; i++) {
-      long cell = rows.cell(picked == null ? i : picked[i], column.index());
-      int start = CsvRows.start(cell);
-      int length = CsvRows.length(cell);
-      if (length == 0
-          ? autoLoader || !CsvRows.isQuoted(cell)
-          : interprets && isNamedNull(bytes, start, start + length)) {
-        buffers.setNull(i);
-      } else {
-        rows.copy(cell, text, size);
-        size += length;
-        if (watches && length > 0 && Findings.isNotable(bytes, start, start + length)) {
-          watches = findings.add(column, bytes, start, start + length);
-        }
+      if (takesRuns && (i = rows.copyOrdinary(column.index(), i, text, offsets)) == count) {
+        break;
       }
-      offsets[i + 1] = size;
+      long cell = rows.cell(picked == null ? i : picked[i], column.index());
+      offsets[i + 1] = offsets[i];
+      if (isNullText(cell, interprets)) {
+        buffers.setNull(i);
+        continue;
+      }
+      rows.copy(cell, text, offsets[i]);
+      offsets[i + 1] += CsvRows.length(cell);
+      if (picked == null && !autoLoader) {
+        findings.inspect(column, text, offsets[i], offsets[i + 1]);
+      }
     }
     return buffers.toText(column.textField());
+  }
+
+  private boolean isNullText(long cell, boolean interprets) {
+    int start = CsvRows.start(cell);
+    int end = start + CsvRows.length(cell);
+    if (start == end) {
+      return autoLoader || !CsvRows.isQuoted(cell);
+    }
+    return interprets && isNamedNull(rows.bytes(), start, end);
   }
 
   /** Whether a cell is one that the options name as NULL. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.sluice.formats.text.ByteWords;
 import dev.sluice.formats.text.TextBlock;
 import dev.sluice.formats.text.Words;
 import java.util.ArrayList;
@@ -200,6 +201,38 @@ final class CsvRows {
       target[offset + i] = character;
       at += character == quote ? 2 : 1;
     }
+  }
+
+  /**
+   * Appends a column's cells from a row on, for as long as they are short and need no second look.
+   * Most cells are, and this loop stays small enough to keep its state in registers.
+   *
+   * @return the first row that was not copied
+   */
+  int copyOrdinary(int column, int firstRow, byte[] text, int[] offsets) {
+    long[] all = cells;
+    byte[] source = bytes;
+    int rowCount = count;
+    int stride = width;
+    int lastStart = Math.min(source.length, text.length) - ByteWords.SHORT;
+    int size = offsets[firstRow];
+    int row = firstRow;
+    for (int index = row * stride + column; row < rowCount; index += stride) {
+      long cell = all[index];
+      int start = start(cell);
+      int length = length(cell);
+      if (isQuoted(cell)
+          || length == 0
+          || length > ByteWords.SHORT
+          || start > lastStart
+          || Findings.mayBeNotable(source, start, start + length)) {
+        break;
+      }
+      ByteWords.copyShort(source, start, text, size);
+      size += length;
+      offsets[++row] = size;
+    }
+    return row;
   }
 
   byte[] text(long cell) {

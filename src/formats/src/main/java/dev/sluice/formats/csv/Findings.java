@@ -13,19 +13,24 @@ final class Findings {
   private final Map<Integer, String> paddedCells = new ConcurrentHashMap<>();
   private volatile int droppedBlankRows;
 
-  /** Whether a cell of a text column, which is not empty, is worth a note. */
-  static boolean isNotable(byte[] bytes, int from, int to) {
-    return bytes[from] == ' ' || bytes[to - 1] == ' ' || Words.MISSING.contains(bytes, from, to);
+  /** Whether a cell of a text column, which is not empty, may be worth a note. */
+  static boolean mayBeNotable(byte[] bytes, int from, int to) {
+    return bytes[from] == ' '
+        || bytes[to - 1] == ' '
+        || Words.MISSING.mayContain(bytes[from], to - from);
   }
 
-  /** Records a notable cell. False if the rest of its block needs no look. */
-  boolean add(CsvColumn column, byte[] bytes, int from, int to) {
-    boolean missing = Words.MISSING.contains(bytes, from, to);
-    Map<Integer, String> examples = missing ? missingWords : paddedCells;
-    if (!examples.containsKey(column.index())) {
+  /** Records a cell of a text column, if it is the first of its kind that is worth a note. */
+  void inspect(CsvColumn column, byte[] bytes, int from, int to) {
+    if (from == to || !mayBeNotable(bytes, from, to)) {
+      return;
+    }
+    boolean padded = bytes[from] == ' ' || bytes[to - 1] == ' ';
+    Map<Integer, String> examples = padded ? paddedCells : missingWords;
+    if (!examples.containsKey(column.index())
+        && (padded || Words.MISSING.contains(bytes, from, to))) {
       examples.put(column.index(), ColumnProfile.quote(bytes, from, to));
     }
-    return !missing;
   }
 
   void setDroppedBlankRows(int count) {

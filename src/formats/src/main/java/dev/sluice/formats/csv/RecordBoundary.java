@@ -1,16 +1,15 @@
 package dev.sluice.formats.csv;
 
 import dev.sluice.formats.text.Boundary;
+import dev.sluice.formats.text.ByteWords;
 import dev.sluice.formats.text.TextBlocks;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * Finds the last line break that is outside quotes. One thread does this for all, so it works
  * backwards from the end, where a closing quote is usually near.
  */
 final class RecordBoundary implements Boundary {
-  private static final long ONES = 0x0101010101010101L;
+  private static final long ONES = ByteWords.ONES;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   private final byte separator;
@@ -75,15 +74,14 @@ final class RecordBoundary implements Boundary {
 
   /** The index of the last quote before a limit, or -1. It tests 32 bytes at a time. */
   private int previousQuote(byte[] bytes, int limit) {
-    ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
     long quotes = ONES * quote;
     int at = limit;
     for (; at >= 32; at -= 32) {
       long zeros =
-          zeroBytes(words.getLong(at - 8) ^ quotes)
-              | zeroBytes(words.getLong(at - 16) ^ quotes)
-              | zeroBytes(words.getLong(at - 24) ^ quotes)
-              | zeroBytes(words.getLong(at - 32) ^ quotes);
+          zeroBytes(ByteWords.get(bytes, at - 8) ^ quotes)
+              | zeroBytes(ByteWords.get(bytes, at - 16) ^ quotes)
+              | zeroBytes(ByteWords.get(bytes, at - 24) ^ quotes)
+              | zeroBytes(ByteWords.get(bytes, at - 32) ^ quotes);
       if ((zeros & HIGH_BITS) != 0) {
         break;
       }

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
@@ -68,7 +67,7 @@ final class LocalFile implements InputFile {
 
   @Override
   public InputStream stream() throws IOException {
-    return Files.newInputStream(path);
+    return new MappedStream(path);
   }
 
   @Override

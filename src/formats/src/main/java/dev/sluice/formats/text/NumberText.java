@@ -67,9 +67,16 @@ public final class NumberText {
     Form found = Form.INTEGER;
     if (at < to && bytes[at] == '.') {
       found = Form.FRACTION;
-      for (int digit; ++at < to && (digit = bytes[at] - '0') >= 0 && digit <= 9; fraction++) {
+      int point = at++;
+      for (long eight;
+          at + 8 <= to && (eight = ByteWords.digits(ByteWords.get(bytes, at), 8)) >= 0;
+          at += 8) {
+        value = value * 100_000_000 + eight;
+      }
+      for (int digit; at < to && (digit = bytes[at] - '0') >= 0 && digit <= 9; at++) {
         value = value * 10 + digit;
       }
+      fraction = at - point - 1;
     }
     this.bytes = bytes;
     this.from = from;

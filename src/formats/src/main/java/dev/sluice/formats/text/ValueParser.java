@@ -99,7 +99,7 @@ public final class ValueParser {
 
   public boolean parse(byte[] bytes, int from, int to) {
     if (kind == Kind.INTEGER) {
-      return readNumber(bytes, from, to) && integer();
+      return shortInteger(bytes, from, to) || (readNumber(bytes, from, to) && integer());
     }
     if (kind == Kind.DOUBLE) {
       return readNumber(bytes, from, to) && floatingPoint();
@@ -112,6 +112,19 @@ public final class ValueParser {
       case DECIMAL -> readNumber(bytes, from, to) && decimal();
       default -> readNumber(bytes, from, to) && floatingPoint();
     };
+  }
+
+  /** Most integers are a few digits, which are read at once, with no branch on their length. */
+  private boolean shortInteger(byte[] bytes, int from, int to) {
+    int length = to - from;
+    if (length < 1
+        || length > Long.BYTES
+        || from + Long.BYTES > bytes.length
+        || bitWidth < Integer.SIZE) {
+      return false;
+    }
+    value = ByteWords.digits(ByteWords.get(bytes, from), length);
+    return value >= 0 && (bytes[from] != '0' || length == 1);
   }
 
   private boolean readNumber(byte[] bytes, int from, int to) {

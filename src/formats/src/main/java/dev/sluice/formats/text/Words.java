@@ -32,9 +32,12 @@ public final class Words {
 
   /** Whether the bytes are one of the words. */
   public boolean contains(byte[] bytes, int from, int to) {
-    return from < to
-        && (lengths[bytes[from] & 0xFF] >> (to - from) & 1) != 0
-        && indexOf(bytes, from, to) >= 0;
+    return from < to && mayContain(bytes[from], to - from) && indexOf(bytes, from, to) >= 0;
+  }
+
+  /** False if no word has this first byte and this length, which is quick to tell. */
+  public boolean mayContain(byte first, int length) {
+    return ((lengths[first & 0xFF] >> length) & 1) != 0;
   }
 
   /** Which of the words the bytes are, or -1. */
