@@ -24,6 +24,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-formats</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-sql</artifactId>
+    </dependency>
     <!-- Not picocli: the AOT cache cannot hold its Java 5 classes, which take 75 ms to load. -->
     <dependency>
       <groupId>commons-cli</groupId>

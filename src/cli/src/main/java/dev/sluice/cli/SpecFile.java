@@ -20,6 +20,7 @@ final class SpecFile {
   private static final String FILTER = "filter";
   private static final String WHERE = "where";
   private static final String STRICT_MODE = "strict_mode";
+  private static final String LIST_TEST = "(?i)[^<>=\\[\\n]*\\sin\\s*\\[[^\\]]*\\]";
 
   /** Far above any spec, but it stops a data file that was given by mistake from being loaded. */
   private static final int MAX_MEGABYTES = 3;
@@ -38,7 +39,7 @@ final class SpecFile {
     }
     SpecNode root;
     try (InputStream in = Files.newInputStream(path)) {
-      root = SpecNode.parse(file, in);
+      root = SpecParser.parse(file, in);
     }
     if (!(root instanceof Entries top) || top.entries().isEmpty()) {
       throw root.error("a spec starts with 'filter:', followed by a list of conditions");
@@ -111,9 +112,10 @@ final class SpecFile {
 
   private static String condition(SpecNode node) {
     String condition = text(node, "a condition").strip();
-    // The later lines would pass for part of the first one's value.
-    if (condition.contains("\n")) {
-      throw node.error("this condition has several lines. Make each one a list item, with '- '");
+    // A second condition would pass for part of the first one's value. Only a list may wrap.
+    if (node instanceof Text text && text.severalLines() && !condition.matches(LIST_TEST)) {
+      throw node.error(
+          "this condition has several lines. Give each condition one line and its own '- ', all indented alike");
     }
     return condition;
   }

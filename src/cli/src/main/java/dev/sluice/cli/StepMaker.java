@@ -9,6 +9,7 @@ import dev.sluice.Step;
 import dev.sluice.cli.terminal.Printable;
 import dev.sluice.formats.Inputs;
 import dev.sluice.internal.Spelling;
+import dev.sluice.sql.SparkSql;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ record StepMaker(Inputs references, ZoneId zone, boolean lenient) {
     return switch (step.kind()) {
       case WHERE -> Step.where(step.subject());
       case COLUMN -> column(step);
-      case SQL -> throw new UsageException("SQL steps are not part of this build");
+      case SQL -> SparkSql.step(step.subject(), zone);
       case KEYS -> keys(step);
     };
   }

@@ -35,7 +35,11 @@ public final class ProgressBar implements AutoCloseable {
       return;
     }
     nextDraw = now.plus(INTERVAL);
-    drawn = true;
+    if (!drawn) {
+      drawn = true;
+      // Ctrl-C skips close, and would leave the bar in front of the prompt.
+      Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
     double seconds = Duration.between(start, now).toMillis() / 1000.0;
     String read = Printable.count(done / MEGABYTE) + " MB";
     String speed = Printable.count(Math.round(done / seconds / MEGABYTE)) + " MB/s";
@@ -62,6 +66,7 @@ public final class ProgressBar implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    nextDraw = Instant.MAX;
     if (drawn) {
       terminal.write(WIPE_LINE);
       drawn = false;
