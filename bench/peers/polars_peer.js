@@ -29,11 +29,18 @@ async function medianOf(work, budget) {
   return { millis: warm[(warm.length - 1) >> 1], rows };
 }
 
+/** The binding returns a query's error inside the frame, where it should throw it. */
+function plan(context, query) {
+  const frame = context.execute(query);
+  if (frame._ldf instanceof Error) throw frame._ldf;
+  return frame;
+}
+
 function forms(task, table, keys) {
   const context = pl.SQLContext(keys ? { t: table, k: keys } : { t: table });
   const rowsOf = (frame) => (task.counts ? Number(frame.row(0)[0]) : frame.height);
   return task.queries.flatMap((query) =>
-    ["in-memory", "streaming"].map((engine) => () => rowsOf(context.execute(query).collectSync({ engine }))),
+    ["in-memory", "streaming"].map((engine) => () => rowsOf(plan(context, query).collectSync({ engine }))),
   );
 }
 
@@ -66,7 +73,7 @@ function filterFile(source, target, query) {
     arrow: [pl.scanIPC, (rows) => rows.sinkIpc(target)],
     parquet: [pl.scanParquet, (rows) => rows.sinkParquet(target, { compression: "snappy" })],
   }[source.split(".").pop()];
-  sink(pl.SQLContext({ t: scan(source) }).execute(query)).collectSync({ engine: "streaming" });
+  sink(plan(pl.SQLContext({ t: scan(source) }), query)).collectSync({ engine: "streaming" });
 }
 
 if (process.argv.length > 2) filterFile(...process.argv.slice(2));

@@ -41,7 +41,7 @@ public final class Main {
   }
 
   /** Returns 1 if an engine failed or row counts differ, and 2 for a bad option. */
-  static int run(String... args) throws IOException, InterruptedException {
+  private static int run(String... args) throws IOException, InterruptedException {
     var options = new Options();
     var parser = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
     try {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseLargeVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.BitVector;
@@ -67,9 +68,11 @@ final class Footprint {
           // The bytes behind long views are shared, not copied.
           case BaseVariableWidthViewVector v -> mark(v.getDataBuffer(), rows, 128);
           case BaseVariableWidthVector v -> mark(v.getOffsetBuffer(), rows, 32) + markText(v, rows);
+          case BaseLargeVariableWidthVector v ->
+              mark(v.getOffsetBuffer(), rows, 64) + markText(v, rows);
           case ListVector v -> {
             BitSet items = new BitSet();
-            forEachRun(rows, (from, to) -> items.set(offset(v, from), offset(v, to)));
+            forEachRun(rows, (from, to) -> items.set((int) offset(v, from), (int) offset(v, to)));
             yield mark(v.getOffsetBuffer(), rows, 32) + visit(v.getDataVector(), items);
           }
           case StructVector v ->
@@ -86,7 +89,7 @@ final class Footprint {
     return rows.cardinality() * bitsPerRow;
   }
 
-  private long markText(BaseVariableWidthVector text, BitSet rows) {
+  private long markText(FieldVector text, BitSet rows) {
     ArrowBuf data = text.getDataBuffer();
     BitSet marked = linesOf(data);
     long[] bytes = {0};
@@ -110,8 +113,10 @@ final class Footprint {
     }
   }
 
-  private static int offset(FieldVector vector, int row) {
-    return vector.getOffsetBuffer().getInt((long) row * Integer.BYTES);
+  private static long offset(FieldVector vector, int row) {
+    return vector instanceof BaseLargeVariableWidthVector
+        ? vector.getOffsetBuffer().getLong((long) row * Long.BYTES)
+        : vector.getOffsetBuffer().getInt((long) row * Integer.BYTES);
   }
 
   private interface Run {

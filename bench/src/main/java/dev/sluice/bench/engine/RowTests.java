@@ -1,6 +1,7 @@
 package dev.sluice.bench.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.bench.data.Table;
 import dev.sluice.bench.suite.Term;
@@ -20,10 +21,12 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.FloatingPointVector;
-import org.apache.arrow.vector.TimeStampMicroVector;
+import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.complex.RunEndEncodedVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 
 /** Steps as tests of one row, written with Arrow's getters. */
@@ -59,9 +62,8 @@ final class RowTests {
       return row -> text(vector, row).contains(where.value());
     }
     if (where.operator().equals("in") || where.operator().equals("not in")) {
-      Set<String> values = new HashSet<>(where.values());
-      boolean wanted = where.operator().equals("in");
-      return row -> values.contains(text(vector, row)) == wanted;
+      IntPredicate listed = listed(vector, where.values());
+      return where.operator().equals("in") ? listed : listed.negate();
     }
     IntUnaryOperator order = compare(vector, where.value());
     return switch (where.operator()) {
@@ -74,6 +76,19 @@ final class RowTests {
     };
   }
 
+  private static IntPredicate listed(FieldVector vector, List<String> values) {
+    if (vector instanceof VariableWidthFieldVector) {
+      Set<String> words = new HashSet<>(values);
+      return row -> words.contains(text(vector, row));
+    }
+    if (vector instanceof BaseIntVector integers) {
+      Set<Long> numbers = values.stream().map(Long::valueOf).collect(toSet());
+      return row -> numbers.contains(integers.getValueAsLong(row));
+    }
+    List<IntUnaryOperator> orders = values.stream().map(value -> compare(vector, value)).toList();
+    return row -> orders.stream().anyMatch(order -> order.applyAsInt(row) == 0);
+  }
+
   private static IntUnaryOperator compare(FieldVector vector, String literal) {
     return switch (vector) {
       case BaseIntVector v -> {
@@ -81,7 +96,8 @@ final class RowTests {
         yield row -> Long.compare(v.getValueAsLong(row), value);
       }
       case FloatingPointVector v -> {
-        double value = Double.parseDouble(literal);
+        double value =
+            v instanceof Float4Vector ? Float.parseFloat(literal) : Double.parseDouble(literal);
         yield row -> Double.compare(v.getValueAsDouble(row), value);
       }
       case VariableWidthFieldVector v -> {
@@ -96,9 +112,10 @@ final class RowTests {
         long value = LocalDate.parse(literal).toEpochDay();
         yield row -> Long.compare(v.get(row), value);
       }
-      case TimeStampMicroVector v -> {
-        var value = LocalDateTime.parse(literal);
-        yield row -> v.getObject(row).compareTo(value);
+      case TimeStampVector v
+          when ((ArrowType.Timestamp) v.getField().getType()).getTimezone() == null -> {
+        var value = LocalDateTime.parse(literal.replace(' ', 'T'));
+        yield row -> ((LocalDateTime) v.getObject(row)).compareTo(value);
       }
       case BitVector v -> {
         int value = Boolean.parseBoolean(literal) ? 1 : 0;

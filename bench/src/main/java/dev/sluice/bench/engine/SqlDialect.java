@@ -82,7 +82,8 @@ public enum SqlDialect {
       return text(value);
     }
     return switch (field.getType()) {
-      case ArrowType.Int _, ArrowType.FloatingPoint _, ArrowType.Bool _ -> value;
+      case ArrowType.Int _, ArrowType.Bool _ -> value;
+      case ArrowType.FloatingPoint _ -> value.matches("-?\\d+") ? value + ".0" : value;
       case ArrowType.Decimal type ->
           "%s::decimal(%d, %d)".formatted(text(value), type.getPrecision(), type.getScale());
       case ArrowType.Date _ -> "DATE " + text(value);
