@@ -24,6 +24,18 @@ public final class Bits {
     return count >= Long.SIZE ? -1L : (1L << count) - 1;
   }
 
+  /** A word with its lowest {@code count} bytes set, or all of them, found without a branch. */
+  public static long lowestBytes(int count) {
+    int halfShift = Math.min(count, Long.BYTES) * (Byte.SIZE / 2);
+    return ~(-1L << halfShift << halfShift);
+  }
+
+  public static void or(long[] target, long[] other, int wordCount) {
+    for (int w = 0; w < wordCount; w++) {
+      target[w] |= other[w];
+    }
+  }
+
   public static int count(long[] words, int wordCount) {
     return count(words, 0, wordCount);
   }
@@ -46,6 +58,10 @@ public final class Bits {
 
   public static void set(long[] words, int bit) {
     words[bit >>> 6] |= 1L << bit;
+  }
+
+  public static void clear(long[] words, int bit) {
+    words[bit >>> 6] &= ~(1L << bit);
   }
 
   /** Sets the bits from {@code from} up to, but not including, {@code to}. */

@@ -14,7 +14,7 @@ import org.apache.arrow.memory.ArrowBuf;
 /** Bounded access to Arrow's memory, so that a bad offset throws rather than crashes the JVM. */
 public final class Segments {
   @SuppressWarnings("restricted") // Only ever handed out in slices the size of an Arrow buffer.
-  private static final MemorySegment ALL_MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+  static final MemorySegment ALL_MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
   private Segments() {}
 
@@ -25,6 +25,15 @@ public final class Segments {
       throw new IllegalStateException("the buffer has been released");
     }
     return ALL_MEMORY.asSlice(buffer.memoryAddress(), capacity);
+  }
+
+  /**
+   * The same memory with the same bounds, for a hot loop to call first. C2 keeps such a fresh
+   * segment in registers and knows its class and lifetime, so that only the bounds check is left in
+   * the loop.
+   */
+  public static MemorySegment local(MemorySegment segment) {
+    return ALL_MEMORY.asSlice(segment.address(), segment.byteSize());
   }
 
   /** The eight bytes at an offset, with zeros for those past the end. */

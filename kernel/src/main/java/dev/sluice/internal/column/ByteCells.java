@@ -1,82 +1,139 @@
 package dev.sluice.internal.column;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.Segments;
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Region;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The cells of any layout that holds strings of bytes, seen alike. It is one class rather than one
- * per layout, so that calls inline however many layouts a JVM has met.
+ * per layout, so that calls inline however many layouts a JVM has met. It is for one thread.
  */
 public final class ByteCells {
   /** The longest cell that its {@linkplain #head head} identifies. */
   public static final int HEAD_BYTES = 7;
 
-  private static final int LENGTH_SHIFT = HEAD_BYTES * Byte.SIZE;
-  private static final int MAX_HEAD_LENGTH = 255;
+  /**
+   * The bytes in the head of any longer cell: those that a view holds without a look at its buffer.
+   */
+  public static final int PREFIX_BYTES = 4;
 
-  private final MemorySegment data;
-  private final @Nullable Offsets offsets;
-  private final MemorySegment @Nullable [] viewBuffers;
-  private final int width;
+  private static final int MAX_HEAD_LENGTH = 255;
+  private static final long[] HEAD_MASKS =
+      IntStream.rangeClosed(0, MAX_HEAD_LENGTH)
+          .mapToLong(
+              length -> Bits.lowest((length <= HEAD_BYTES ? length : PREFIX_BYTES) * Byte.SIZE))
+          .toArray();
+  private static final int VIEWS = 0;
+
+  /** The cells, or their views; then the buffers that views point into. */
+  private final MemorySegment[] segments;
+
+  private final Region[] regions;
+  private final Region data;
+  private final Region offsets;
+
+  /** The width of an offset, {@link #VIEWS}, or minus the width of a cell. */
+  private final int layout;
+
+  private int buffer;
+  private long start;
 
   /** Reads {@link Values.Bytes}, {@link Values.Views} or {@link Values.Fixed}. */
   public ByteCells(Values values) {
-    offsets = values instanceof Values.Bytes bytes ? bytes.offsets() : null;
-    viewBuffers =
-        values instanceof Values.Views views ? views.buffers().toArray(new MemorySegment[0]) : null;
-    width = values instanceof Values.Fixed fixed ? fixed.width() : Values.Views.WIDTH;
-    data =
-        switch (values) {
-          case Values.Bytes bytes -> bytes.data();
-          case Values.Views views -> views.views();
-          case Values.Fixed fixed -> fixed.data();
-          default -> throw new IllegalArgumentException(values.type() + " holds no bytes");
-        };
+    switch (values) {
+      case Values.Bytes bytes -> {
+        segments = new MemorySegment[] {bytes.data()};
+        layout = bytes.offsets().width();
+      }
+      case Values.Views views -> {
+        segments =
+            Stream.concat(Stream.of(views.views()), views.buffers().stream())
+                .toArray(MemorySegment[]::new);
+        layout = VIEWS;
+      }
+      case Values.Fixed fixed -> {
+        segments = new MemorySegment[] {fixed.data()};
+        layout = ~fixed.width();
+      }
+      default -> throw new IllegalArgumentException(values.type() + " holds no bytes");
+    }
+    regions = new Region[segments.length];
+    Arrays.setAll(regions, i -> new Region(segments[i]));
+    data = regions[0];
+    offsets = values instanceof Values.Bytes bytes ? new Region(bytes.offsets().segment()) : data;
   }
 
-  /** The segment that holds a cell. */
+  /**
+   * Makes a row the current cell, checks that it lies inside its buffer, and returns its length.
+   */
+  public int moveTo(int row) {
+    long length;
+    if (layout == Integer.BYTES) {
+      long bounds = offsets.word(4L * row);
+      start = (int) bounds;
+      length = (bounds >> Integer.SIZE) - start;
+    } else if (layout == VIEWS) {
+      long view = (long) row * Values.Views.WIDTH;
+      length = (int) data.word(view);
+      long place = data.word(view + Long.BYTES);
+      // Without a branch, as short and long values mix unpredictably.
+      long outOfLine = (Values.Views.MAX_INLINE - length) >> 63;
+      buffer = (int) ((Integer.toUnsignedLong((int) place) + 1) & outOfLine);
+      start = (place >> Integer.SIZE & outOfLine) | ((view + Integer.BYTES) & ~outOfLine);
+    } else if (layout == Long.BYTES) {
+      start = offsets.word(8L * row);
+      length = offsets.word(8L * row + Long.BYTES) - start;
+    } else {
+      length = ~layout;
+      start = row * length;
+    }
+    Objects.checkIndex(
+        length,
+        Math.min(
+            Integer.MAX_VALUE,
+            regions[buffer].size() - Objects.checkIndex(start, Long.MAX_VALUE) + 1));
+    return (int) length;
+  }
+
+  /** Eight bytes from an index in the current cell. Those past its end are arbitrary. */
+  public long word(long index) {
+    return regions[buffer].word(start + index);
+  }
+
+  /** The segment that holds the current cell. */
+  public MemorySegment segment() {
+    return segments[buffer];
+  }
+
+  /** Where the current cell starts in its segment. */
+  public long start() {
+    return start;
+  }
+
   public MemorySegment segment(int row) {
-    return viewBuffers == null || viewField(row, 0) <= Values.Views.MAX_INLINE
-        ? data
-        : viewBuffers[viewField(row, 2)];
+    moveTo(row);
+    return segment();
   }
 
-  /** Where a cell starts in its {@link #segment}. */
   public long start(int row) {
-    if (offsets != null) {
-      return offsets.get(row);
-    }
-    if (viewBuffers == null) {
-      return (long) row * width;
-    }
-    return viewField(row, 0) <= Values.Views.MAX_INLINE
-        ? (long) row * width + Integer.BYTES
-        : viewField(row, 3);
+    moveTo(row);
+    return start;
   }
 
-  /** The length of a cell, which is checked to lie inside its segment. */
   public int length(int row) {
-    long length =
-        offsets != null
-            ? offsets.get(row + 1L) - offsets.get(row)
-            : viewBuffers != null ? viewField(row, 0) : width;
-    Objects.checkFromIndexSize(start(row), length, segment(row).byteSize());
-    return (int) Objects.checkIndex(length, Integer.MAX_VALUE);
-  }
-
-  private int viewField(int row, int field) {
-    return data.get(
-        JAVA_INT_UNALIGNED, (long) row * Values.Views.WIDTH + (long) field * Integer.BYTES);
+    return moveTo(row);
   }
 
   public byte[] bytes(int row) {
-    return segment(row).asSlice(start(row), length(row)).toArray(JAVA_BYTE);
+    int length = moveTo(row);
+    return segment().asSlice(start, length).toArray(JAVA_BYTE);
   }
 
   public String text(int row) {
@@ -84,21 +141,16 @@ public final class ByteCells {
   }
 
   /**
-   * A cell's first seven bytes and its length in one word. Most text tests are settled on that, as
-   * integers, and only the rest look at the other bytes.
+   * A cell's length and first bytes in one word. Most text tests are settled on that, as integers,
+   * and only the rest look at the other bytes.
    */
   public static long head(long firstBytes, int length) {
-    int unusedBits = Long.SIZE - 1 - Math.min(length, HEAD_BYTES) * Byte.SIZE;
-    return (firstBytes & (Long.MAX_VALUE >>> unusedBits))
-        | (long) Math.min(length, MAX_HEAD_LENGTH) << LENGTH_SHIFT;
+    int capped = Math.min(length, MAX_HEAD_LENGTH);
+    return (firstBytes & HEAD_MASKS[capped]) | (long) capped << (HEAD_BYTES * Byte.SIZE);
   }
 
-  /** Puts the head of each {@code live} row of the 64 from {@code base} at its bit's index. */
-  public void readHeads(int base, long live, long[] heads) {
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      int row = base + bit;
-      heads[bit] = head(Segments.paddedLong(segment(row), start(row)), length(row));
-    }
+  /** The bits of a head that hold the bytes of a cell of this length. */
+  public static long headMask(int length) {
+    return HEAD_MASKS[Math.min(length, MAX_HEAD_LENGTH)];
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.internal.column;
 
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Region;
 
 /** Finds single cells behind dictionaries and runs. */
 public final class Cells {
@@ -28,16 +29,30 @@ public final class Cells {
     };
   }
 
-  /** Those of the {@code live} rows of word {@code w} that are not NULL. */
-  public static long present(Values values, int w, long live) {
+  /**
+   * Clears the NULL rows in some words, which stand for the rows from word {@code firstWord} on.
+   */
+  public static void keepPresent(Values values, int firstWord, long[] live, int words) {
     if (values instanceof Values.Masked masked) {
-      return live & Bits.word(masked.validity(), w);
+      Region validity =
+          new Region(
+              masked
+                  .validity()
+                  .asSlice(
+                      (long) firstWord * Long.BYTES,
+                      Math.min(
+                          (long) words * Long.BYTES,
+                          masked.validity().byteSize() - (long) firstWord * Long.BYTES)));
+      for (int w = 0; w < words; w++) {
+        live[w] &= validity.word((long) w * Long.BYTES);
+      }
+      return;
     }
-    long present = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      present |= locate(values, w * Long.SIZE + bit) < 0 ? 0 : 1L << bit;
+    for (int w = 0; w < words; w++) {
+      for (long rest = live[w]; rest != 0; rest &= rest - 1) {
+        int bit = Long.numberOfTrailingZeros(rest);
+        live[w] ^= locate(values, (firstWord + w) * Long.SIZE + bit) < 0 ? 1L << bit : 0;
+      }
     }
-    return present;
   }
 }

@@ -12,4 +12,11 @@ public record Offsets(MemorySegment segment, int width) {
         ? segment.get(JAVA_INT_UNALIGNED, index * Integer.BYTES)
         : segment.get(JAVA_LONG_UNALIGNED, index * Long.BYTES);
   }
+
+  /** Throws if a difference of offsets, or the OR of several, is negative. */
+  public static void checkAscending(long differences) {
+    if (differences < 0) {
+      throw new IndexOutOfBoundsException("an offset is less than the one before it");
+    }
+  }
 }

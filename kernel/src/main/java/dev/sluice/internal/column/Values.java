@@ -206,6 +206,12 @@ public sealed interface Values {
       return codes.length();
     }
 
+    /** How many of the dictionary's values an index of this width can refer to. */
+    public int codeCount() {
+      long greatest = codeMask > 0 ? codeMask : Bits.lowest(codes.width() * Byte.SIZE - 1);
+      return (int) (Math.min(values.length() - 1L, greatest) + 1);
+    }
+
     @Override
     public int indexOf(int row) {
       return Bits.get(codes.validity(), row)

@@ -2,7 +2,8 @@ package dev.sluice.internal.gather;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.sluice.internal.Bits;
+import dev.sluice.internal.Region;
+import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -19,7 +20,8 @@ final class BitGather {
   private BitGather() {}
 
   /** The target is whole words, and its bits past the last row are left clear. */
-  static void copy(MemorySegment source, Picks picks, MemorySegment target) {
+  static void copy(MemorySegment bitmap, Picks picks, MemorySegment target) {
+    Region source = new Region(bitmap);
     target.fill((byte) -1);
     long[] words = picks.words();
     for (int morsel = 0; morsel < picks.morsels(); morsel++) {
@@ -30,28 +32,41 @@ final class BitGather {
       }
     }
     if (picks.count() % Long.SIZE != 0) {
-      clear(target, picks.count(), -1L >>> picks.count());
+      long lastWord = target.byteSize() - Long.BYTES;
+      target.set(
+          JAVA_LONG_UNALIGNED,
+          lastWord,
+          target.get(JAVA_LONG_UNALIGNED, lastWord) & (-1L >>> -picks.count()));
     }
   }
 
-  private static boolean hasZeros(MemorySegment source, long[] words, int from, int to) {
-    long zeros = words[to - 1] & ~Bits.word(source, to - 1);
-    for (int w = from; w < to - 1; w++) {
-      zeros |= words[w] & ~source.get(JAVA_LONG_UNALIGNED, (long) w * Long.BYTES);
+  private static boolean hasZeros(Region source, long[] words, int from, int to) {
+    long zeros = 0;
+    for (int w = from; w < to; w++) {
+      zeros |= words[w] & ~source.word((long) w * Long.BYTES);
     }
     return zeros != 0;
   }
 
   private static void clearZeros(
-      MemorySegment source, long[] words, int from, int to, MemorySegment target, int firstBit) {
-    int bit = firstBit;
+      Region source, long[] words, int from, int to, MemorySegment bitmap, int firstBit) {
+    MemorySegment target = Segments.local(bitmap);
+    long lastWord = target.byteSize() - Long.BYTES;
+    long at = (long) (firstBit >>> 6) * Long.BYTES;
+    int bit = firstBit % Long.SIZE;
+    long pending = ~target.get(JAVA_LONG_UNALIGNED, at);
     for (int w = from; w < to; w++) {
-      long zeros = words[w] & ~Bits.word(source, w);
-      if (zeros != 0) {
-        clear(target, bit, pack(zeros, words[w]));
-      }
-      bit += Long.bitCount(words[w]);
+      long zeros = pack(words[w] & ~source.word((long) w * Long.BYTES), words[w]);
+      pending |= zeros << bit;
+      target.set(JAVA_LONG_UNALIGNED, at, ~pending);
+      int next = bit + Long.bitCount(words[w]);
+      // All ones if the word is full, and then what spilled over starts the next.
+      long full = at < lastWord ? -(next >>> 6) : 0;
+      pending = (pending & ~full) | (zeros >>> 1 >>> ~bit & full);
+      at += Long.BYTES & full;
+      bit = next % Long.SIZE;
     }
+    target.set(JAVA_LONG_UNALIGNED, at, ~pending);
   }
 
   /**
@@ -67,18 +82,5 @@ final class BitGather {
       packed |= 1L << Long.bitCount(picked & (Long.lowestOneBit(rest) - 1));
     }
     return packed;
-  }
-
-  private static void clear(MemorySegment target, int firstBit, long bits) {
-    long offset = (long) (firstBit >>> 6) * Long.BYTES;
-    target.set(
-        JAVA_LONG_UNALIGNED, offset, target.get(JAVA_LONG_UNALIGNED, offset) & ~(bits << firstBit));
-    long spilled = bits >>> 1 >>> ~firstBit;
-    if (offset + Long.BYTES < target.byteSize()) {
-      target.set(
-          JAVA_LONG_UNALIGNED,
-          offset + Long.BYTES,
-          target.get(JAVA_LONG_UNALIGNED, offset + Long.BYTES) & ~spilled);
-    }
   }
 }

@@ -1,88 +1,118 @@
 package dev.sluice.internal.gather;
 
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Region;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers strings and binaries that lie end to end behind offsets. */
 final class BytesGather {
-  /**
-   * Short values are copied as one block of this size, and the next value overwrites the excess.
-   */
-  private static final int BLOCK = 16;
+  private final Values.Bytes column;
+  private final OffsetGather offsets;
+  private final ShortStrings.@Nullable Measured[] shortStrings;
 
-  /** Beyond this, a call to the system's copy beats a loop over blocks. */
-  private static final int MAX_BLOCKWISE = 128;
-
-  private BytesGather() {}
+  private BytesGather(Values.Bytes column, Level level, Output output) {
+    this.column = column;
+    offsets = new OffsetGather(column.offsets(), column.data().byteSize(), level, output);
+    shortStrings = new ShortStrings.Measured[level.picks.morsels()];
+  }
 
   static void plan(Values.Bytes column, Level level, Output output) {
-    OffsetGather offsets =
-        new OffsetGather(
-            column.vector(), column.offsets(), column.data().byteSize(), level, output);
-    level.afterMeasuring(
+    if (level.slices() && column.offsets().get(level.picks.next(0)) == 0) {
+      shareWithOffsets(column, level, output);
+      return;
+    }
+    BytesGather gather = new BytesGather(column, level, output);
+    level.first.perMorsel(
+        column.vector(), level.slices() ? gather.offsets::measure : gather::measure);
+    level.between(
         column.vector(),
         () -> {
-          long size = offsets.sum();
+          long size = gather.offsets.sum();
           if (level.slices()) {
             output.add(
                 level.buffers.share(
                     column.vector().getDataBuffer(),
                     column.offsets().get(level.picks.next(0)),
                     size));
-            level.copy.perMorsel(column.vector(), offsets::copy);
+            level.second.perMorsel(column.vector(), gather.offsets::copy);
           } else {
             MemorySegment target = output.add(level.buffers.allocate(size));
-            level.copy.perMorsel(
-                column.vector(), rows -> copy(column.data(), offsets, rows, target));
+            level.second.perMorsel(column.vector(), rows -> gather.copy(rows, target));
           }
         });
   }
 
-  private static void copy(
-      MemorySegment data, OffsetGather offsets, MorselRows rows, MemorySegment buffer) {
-    long base = offsets.start(rows.morsel);
-    MemorySegment target = buffer.asSlice(base, offsets.start(rows.morsel + 1) - base);
-    Offsets source = offsets.source(rows);
-    if (rows.runs == 0) {
-      copyRows(data, source, rows.rows, rows.count, target, offsets.target(rows), base);
-      return;
-    }
-    offsets.copy(rows);
-    long written = 0;
-    for (int run = 0; run < rows.runs; run++) {
-      long start = source.get(rows.runStart(run));
-      long length = source.get(rows.runEnd(run)) - start;
-      MemorySegment.copy(data, start, target, written, length);
-      written += length;
+  /**
+   * Later runs get new offsets instead, since Arrow would write out the removed rows' bytes before
+   * them.
+   */
+  private static void shareWithOffsets(Values.Bytes column, Level level, Output output) {
+    long first = level.picks.next(0);
+    long count = level.picks.count();
+    long width = column.offsets().width();
+    Pass.guarded(
+        column.vector(),
+        () -> {
+          output.add(
+              level.buffers.share(
+                  column.vector().getOffsetBuffer(), first * width, (count + 1) * width));
+          output.add(
+              level.buffers.share(
+                  column.vector().getDataBuffer(), 0, column.offsets().get(first + count)));
+        });
+  }
+
+  private void measure(MorselRows rows) {
+    ShortStrings.Measured measured =
+        rows.runs > 0
+            ? null
+            : ShortStrings.measure(column.data(), offsets.source(rows), rows, offsets.target(rows));
+    shortStrings[rows.morsel] = measured;
+    if (measured == null) {
+      offsets.measure(rows);
+    } else {
+      offsets.setSize(rows.morsel, measured.size());
     }
   }
 
-  private static void copyRows(
-      MemorySegment data,
-      Offsets offsets,
-      char[] rows,
-      int count,
-      MemorySegment target,
-      MemorySegment ends,
-      long base) {
-    long written = 0;
-    for (int i = 0; i < count; i++) {
-      long start = offsets.get(rows[i]);
-      long length = offsets.get(rows[i] + 1) - start;
-      if (length > MAX_BLOCKWISE
-          || start + length > data.byteSize() - BLOCK
-          || written + length > target.byteSize() - BLOCK) {
-        MemorySegment.copy(data, start, target, written, length);
-      } else {
-        FixedGather.copyPair(data, start, target, written);
-        for (int done = BLOCK; done < length; done += BLOCK) {
-          FixedGather.copyPair(data, start + done, target, written + done);
-        }
-      }
+  private void copy(MorselRows rows, MemorySegment buffer) {
+    long start = offsets.start(rows.morsel);
+    // Ends where the next morsel's values start, so that no excess can reach those.
+    MemorySegment target = buffer.asSlice(0, offsets.start(rows.morsel + 1));
+    ShortStrings.Measured measured = shortStrings[rows.morsel];
+    if (measured != null) {
+      ShortStrings.copy(measured, rows.rowCount, offsets.target(rows), target, (int) start);
+      return;
+    }
+    offsets.copy(rows);
+    Offsets source = offsets.source(rows);
+    copyRanges(column.data(), new Region(source.segment()), source.width(), rows, target, start);
+  }
+
+  /** Copies each run, or else each row, as one block. */
+  private static void copyRanges(
+      MemorySegment dataSegment,
+      Region offsets,
+      int width,
+      MorselRows picked,
+      MemorySegment targetSegment,
+      long start) {
+    MemorySegment data = Segments.local(dataSegment);
+    MemorySegment target = Segments.local(targetSegment);
+    char[] rows = picked.runs > 0 ? null : picked.rows();
+    long mask = Bits.lowestBytes(width);
+    long written = start;
+    for (int i = 0; i < (rows == null ? picked.runs : picked.count); i++) {
+      long from = offsets.word((long) (rows == null ? picked.runStart(i) : rows[i]) * width) & mask;
+      long length =
+          (offsets.word((long) (rows == null ? picked.runEnd(i) : rows[i] + 1) * width) & mask)
+              - from;
+      MemorySegment.copy(data, from, target, written, length);
       written += length;
-      Segments.setInteger(ends, offsets.width(), i, base + written);
     }
   }
 }

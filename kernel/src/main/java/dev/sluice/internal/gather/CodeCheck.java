@@ -1,35 +1,37 @@
 package dev.sluice.internal.gather;
 
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Values;
+import dev.sluice.internal.predicate.IntegerRange;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** Refuses to pass on a dictionary index that its dictionary does not have. */
 final class CodeCheck {
   private CodeCheck() {}
 
-  static void check(Values.Encoded column, MorselRows rows) {
-    if (rows.runs == 0) {
-      for (int i = 0; i < rows.count; i++) {
-        check(column, rows.firstRow + rows.rows[i]);
-      }
+  /**
+   * Checks a morsel's indices once they are gathered. Only if one is out of range does it matter
+   * which are NULL.
+   */
+  static void check(Values.Encoded column, MorselRows rows, MemorySegment gathered) {
+    int width = column.codes().width();
+    int words = Bits.words(rows.count);
+    long[] inRange = Scratch.ofThread().borrowBitmap();
+    Arrays.fill(inRange, 0);
+    if (column.codeCount() > 0) {
+      Bits.setRange(inRange, 0, rows.count);
+      new IntegerRange(0, column.codeCount() - 1L)
+          .keep(rows.target(gathered, width), width, rows.count, inRange);
     }
-    for (int run = 0; run < rows.runs; run++) {
-      for (int row = rows.runStart(run); row < rows.runEnd(run); row++) {
-        check(column, rows.firstRow + row);
-      }
-    }
-  }
-
-  private static void check(Values.Encoded column, int row) {
-    long code = column.codes().integer(row) & column.codeMask();
-    if (Long.compareUnsigned(code, column.values().length()) >= 0
-        && Bits.get(column.codes().validity(), row)) {
-      throw new IndexOutOfBoundsException(
-          "index "
-              + code
-              + " lies outside a dictionary of "
-              + column.values().length()
-              + " values");
+    boolean allInRange = Bits.count(inRange, words) == rows.count;
+    Scratch.ofThread().giveBack(inRange);
+    int end = rows.firstRow + rows.rowCount;
+    for (int row = Bits.nextSet(rows.bitmap(), rows.firstRow, end);
+        !allInRange && row < end;
+        row = Bits.nextSet(rows.bitmap(), row + 1, end)) {
+      column.indexOf(row);
     }
   }
 }

@@ -5,6 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.Segments;
+import dev.sluice.internal.simd.CopyVectors;
+import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -21,13 +25,14 @@ final class FixedGather {
       copyRuns(source, width, picked, target);
       return;
     }
+    Prefetch.rows(source, width, picked.rows(), picked.count);
     switch (width) {
-      case Byte.BYTES -> copyBytes(source, picked.rows, picked.count, target);
-      case Short.BYTES -> copyShorts(source, picked.rows, picked.count, target);
-      case Integer.BYTES -> copyInts(source, picked.rows, picked.count, target);
-      case Long.BYTES -> copyLongs(source, picked.rows, picked.count, target);
-      case TWO_LONGS -> copyPairs(source, picked.rows, picked.count, target);
-      default -> copyAny(source, width, picked.rows, picked.count, target);
+      case Byte.BYTES -> copyBytes(source, picked.rows(), picked.count, target);
+      case Short.BYTES -> copyShorts(source, picked.rows(), picked.count, target);
+      case Integer.BYTES -> copyInts(source, picked.rows(), picked.count, target);
+      case Long.BYTES -> copyLongs(source, picked.rows(), picked.count, target);
+      case TWO_LONGS -> copyPairs(source, picked.rows(), picked.count, target);
+      default -> copyAny(source, width, picked.rows(), picked.count, target);
     }
   }
 
@@ -41,46 +46,44 @@ final class FixedGather {
     }
   }
 
-  private static void copyBytes(
-      MemorySegment source, char[] rows, int count, MemorySegment target) {
+  private static void copyBytes(MemorySegment from, char[] rows, int count, MemorySegment to) {
+    MemorySegment source = Segments.local(from);
+    MemorySegment target = Segments.local(to);
     for (int i = 0; i < count; i++) {
       target.set(JAVA_BYTE, i, source.get(JAVA_BYTE, rows[i]));
     }
   }
 
-  private static void copyShorts(
-      MemorySegment source, char[] rows, int count, MemorySegment target) {
+  private static void copyShorts(MemorySegment from, char[] rows, int count, MemorySegment to) {
+    MemorySegment source = Segments.local(from);
+    MemorySegment target = Segments.local(to);
     for (int i = 0; i < count; i++) {
       target.setAtIndex(JAVA_SHORT_UNALIGNED, i, source.getAtIndex(JAVA_SHORT_UNALIGNED, rows[i]));
     }
   }
 
-  private static void copyInts(MemorySegment source, char[] rows, int count, MemorySegment target) {
+  private static void copyInts(MemorySegment from, char[] rows, int count, MemorySegment to) {
+    MemorySegment source = Segments.local(from);
+    MemorySegment target = Segments.local(to);
     for (int i = 0; i < count; i++) {
       target.setAtIndex(JAVA_INT_UNALIGNED, i, source.getAtIndex(JAVA_INT_UNALIGNED, rows[i]));
     }
   }
 
-  private static void copyLongs(
-      MemorySegment source, char[] rows, int count, MemorySegment target) {
+  private static void copyLongs(MemorySegment from, char[] rows, int count, MemorySegment to) {
+    MemorySegment source = Segments.local(from);
+    MemorySegment target = Segments.local(to);
     for (int i = 0; i < count; i++) {
       target.setAtIndex(JAVA_LONG_UNALIGNED, i, source.getAtIndex(JAVA_LONG_UNALIGNED, rows[i]));
     }
   }
 
-  private static void copyPairs(
-      MemorySegment source, char[] rows, int count, MemorySegment target) {
-    for (int i = 0; i < count; i++) {
-      copyPair(source, (long) rows[i] * TWO_LONGS, target, (long) i * TWO_LONGS);
+  private static void copyPairs(MemorySegment from, char[] rows, int count, MemorySegment to) {
+    if (Simd.suits((int) (from.byteSize() / TWO_LONGS))) {
+      CopyVectors.copyBlocks(from, rows, count, to);
+    } else {
+      copyAny(from, TWO_LONGS, rows, count, to);
     }
-  }
-
-  /** Copies 16 bytes. */
-  static void copyPair(MemorySegment source, long from, MemorySegment target, long to) {
-    long low = source.get(JAVA_LONG_UNALIGNED, from);
-    long high = source.get(JAVA_LONG_UNALIGNED, from + Long.BYTES);
-    target.set(JAVA_LONG_UNALIGNED, to, low);
-    target.set(JAVA_LONG_UNALIGNED, to + Long.BYTES, high);
   }
 
   private static void copyAny(

@@ -14,18 +14,19 @@ import org.apache.arrow.vector.FieldVector;
  * Gathers all vectors that have the same rows picked: the columns of a batch, with the fields of
  * their structs. The items of a list have picks of their own, and so are another level.
  *
- * <p>It measures the variable-length values, allocates their buffers, and then copies everything.
+ * <p>A first pass copies what has a known size and measures the rest. Then the buffers for that are
+ * allocated, and a second pass fills them.
  */
 final class Level {
   final Picks picks;
   final Buffers buffers;
-  final Pass measure;
-  final Pass copy;
+  final Pass first;
+  final Pass second;
 
   private final Workers workers;
   private final boolean mayShare;
   private final boolean slices;
-  private final List<Runnable> afterMeasuring = new ArrayList<>();
+  private final List<Runnable> between = new ArrayList<>();
 
   Level(Picks picks, Buffers buffers, Workers workers, boolean mayShare) {
     this.picks = picks;
@@ -33,15 +34,17 @@ final class Level {
     this.workers = workers;
     this.mayShare = mayShare;
     this.slices = mayShare && picks.count() > 0 && picks.isOneRun();
-    measure = new Pass(picks);
-    copy = new Pass(picks);
+    first = new Pass(picks);
+    second = new Pass(picks);
   }
 
   /** Plans the gather of one vector. Its output is complete once {@link #run} returns. */
   Output add(Values values) {
     if (values instanceof Values.Encoded encoded) {
-      copy.perMorsel(values.vector(), rows -> CodeCheck.check(encoded, rows));
-      return add(encoded.codes());
+      Output codes = add(encoded.codes());
+      MemorySegment gathered = Segments.of(codes.buffers.getLast());
+      first.perMorsel(values.vector(), rows -> CodeCheck.check(encoded, rows, gathered));
+      return codes;
     }
     Output output = new Output(picks.count());
     if (values instanceof Values.Masked masked) {
@@ -71,7 +74,7 @@ final class Level {
   private void addBits(FieldVector column, MemorySegment source, Output output) {
     MemorySegment target =
         output.add(buffers.allocate((long) Bits.words(picks.count()) * Long.BYTES));
-    copy.once(column, () -> BitGather.copy(source, picks, target));
+    first.once(column, () -> BitGather.copy(source, picks, target));
   }
 
   void addFixed(FieldVector column, ArrowBuf buffer, int width, Output output) {
@@ -82,18 +85,16 @@ final class Level {
     }
     MemorySegment source = Segments.of(buffer);
     MemorySegment target = output.add(buffers.allocate(bytes));
-    copy.perMorsel(
+    first.perMorsel(
         column,
         rows ->
             FixedGather.copy(
                 rows.source(source, width, 0), width, rows, rows.target(target, width)));
   }
 
-  /**
-   * Runs work on the calling thread, between measuring and copying. Only such work may allocate.
-   */
-  void afterMeasuring(FieldVector column, Runnable work) {
-    afterMeasuring.add(() -> Pass.guarded(column, work));
+  /** Runs work on the calling thread, between the passes. Only such work may allocate. */
+  void between(FieldVector column, Runnable work) {
+    between.add(() -> Pass.guarded(column, work));
   }
 
   /** Gathers a child that has picks of its own. */
@@ -105,8 +106,8 @@ final class Level {
   }
 
   void run() {
-    measure.run(workers);
-    afterMeasuring.forEach(Runnable::run);
-    copy.run(workers);
+    first.run(workers);
+    between.forEach(Runnable::run);
+    second.run(workers);
   }
 }

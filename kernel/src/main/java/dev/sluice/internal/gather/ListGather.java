@@ -15,20 +15,22 @@ final class ListGather {
 
   static void plan(Values.Sequences column, Level level, Output output) {
     long[] items = new long[Bits.words(column.items().length())];
-    level.measure.once(column.vector(), () -> mark(column, level.picks, items));
+    level.first.once(column.vector(), () -> mark(column, level.picks, items));
     OffsetGather offsets =
         column instanceof Values.Lists lists
-            ? new OffsetGather(
-                column.vector(), lists.offsets(), column.items().length(), level, output)
+            ? new OffsetGather(lists.offsets(), column.items().length(), level, output)
             : null;
-    level.afterMeasuring(
+    if (offsets != null) {
+      level.first.perMorsel(column.vector(), offsets::measure);
+    }
+    level.between(
         column.vector(),
         () -> {
           Picks itemPicks = new Picks(items, column.items().length());
           if (offsets != null) {
             // Fewer items than the lists' sizes add up to would mean that lists overlap.
             Objects.checkFromToIndex(0, offsets.sum(), itemPicks.count());
-            level.copy.perMorsel(column.vector(), offsets::copy);
+            level.second.perMorsel(column.vector(), offsets::copy);
           } else if (column instanceof Values.ListViews views) {
             planViews(views, itemPicks, level, output);
           }
@@ -57,7 +59,7 @@ final class ListGather {
     int width = column.offsets().width();
     MemorySegment offsets = output.add(level.buffers.allocate((long) picks.count() * width));
     MemorySegment sizes = output.add(level.buffers.allocate((long) picks.count() * width));
-    level.copy.once(
+    level.second.once(
         column.vector(),
         () -> {
           int written = 0;

@@ -2,6 +2,8 @@ package dev.sluice.internal.gather;
 
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.RowList;
+import dev.sluice.internal.Scratch;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -16,7 +18,9 @@ final class MorselRows {
    * Each picked row or, in pairs, the start and the end of each run; all counted from {@link
    * #firstRow}.
    */
-  final char[] rows;
+  private final char[] rows = Scratch.ofThread().rows;
+
+  private boolean decoded;
 
   int morsel;
   int firstRow;
@@ -34,7 +38,6 @@ final class MorselRows {
 
   MorselRows(Picks picks) {
     this.picks = picks;
-    rows = new char[Math.min(picks.count(), Morsel.MAX_ROWS) + 2];
   }
 
   void moveTo(int morsel) {
@@ -45,24 +48,21 @@ final class MorselRows {
     count = picks.before(morsel + 1) - target;
     int firstWord = morsel * Picks.MORSEL_WORDS;
     int words = Bits.words(rowCount);
-    runs = countRuns(picks.words(), firstWord, words);
-    if (runs * LEAST_MEAN_RUN <= count) {
-      decodeRuns();
-    } else {
-      runs = 0;
-      decodeRows(picks.words(), firstWord, words);
-    }
+    decoded = false;
+    runs = countRuns(picks.words(), firstWord, words, count / LEAST_MEAN_RUN);
+    decodeRuns();
   }
 
-  private static int countRuns(long[] bitmap, int firstWord, int words) {
+  /** The number of runs, or 0 if there are more than {@code most}. */
+  private static int countRuns(long[] bitmap, int firstWord, int words, int most) {
     int starts = 0;
     long previous = 0;
-    for (int w = 0; w < words; w++) {
+    for (int w = 0; w < words && starts <= most; w++) {
       long word = bitmap[firstWord + w];
       starts += Long.bitCount(word & ~(word << 1 | previous >>> 63));
       previous = word;
     }
-    return starts;
+    return starts <= most ? starts : 0;
   }
 
   private void decodeRuns() {
@@ -75,13 +75,18 @@ final class MorselRows {
     }
   }
 
-  private void decodeRows(long[] bitmap, int firstWord, int words) {
-    int decoded = 0;
-    for (int w = 0; w < words; w++) {
-      for (long rest = bitmap[firstWord + w]; rest != 0; rest &= rest - 1) {
-        rows[decoded++] = (char) (w * Long.SIZE + Long.numberOfTrailingZeros(rest));
-      }
+  /** Each picked row, counted from {@link #firstRow}. Only for when there are no {@link #runs}. */
+  char[] rows() {
+    if (!decoded) {
+      RowList.decode(picks.words(), firstRow / Long.SIZE, Bits.words(rowCount), count, rows);
+      decoded = true;
     }
+    return rows;
+  }
+
+  /** The bitmap of all morsels. */
+  long[] bitmap() {
+    return picks.words();
   }
 
   int runStart(int run) {

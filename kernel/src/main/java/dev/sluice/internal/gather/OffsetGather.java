@@ -1,10 +1,16 @@
 package dev.sluice.internal.gather;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Region;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
+import dev.sluice.internal.simd.OffsetVectors;
+import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import org.apache.arrow.vector.FieldVector;
 
 /**
  * Gathers the offsets of strings and lists: first the size of each morsel's values, then their new
@@ -21,15 +27,15 @@ final class OffsetGather {
   private final long[] starts;
 
   /** Adds the offsets buffer to an output. No offset may exceed {@code limit}. */
-  OffsetGather(FieldVector column, Offsets source, long limit, Level level, Output output) {
+  OffsetGather(Offsets source, long limit, Level level, Output output) {
     this.source = source;
     this.limit = limit;
     starts = new long[level.picks.morsels() + 1];
+
     MemorySegment target =
         output.add(level.buffers.allocate((level.picks.count() + 1L) * source.width()));
     Segments.setInteger(target, source.width(), 0, 0);
     ends = target.asSlice(source.width());
-    level.measure.perMorsel(column, rows -> starts[rows.morsel + 1] = measure(rows));
   }
 
   /** Finishes measuring, and returns the size of all values. */
@@ -54,8 +60,16 @@ final class OffsetGather {
     return rows.target(ends, source.width());
   }
 
-  private long measure(MorselRows rows) {
+  void measure(MorselRows rows) {
     Offsets offsets = source(rows);
+    setSize(
+        rows.morsel,
+        rows.runs > 0
+            ? measureRuns(offsets, rows)
+            : measureRows(new Region(offsets.segment()), source.width(), rows.rows(), rows.count));
+  }
+
+  private static long measureRuns(Offsets offsets, MorselRows rows) {
     long size = 0;
     long signs = 0;
     for (int run = 0; run < rows.runs; run++) {
@@ -63,19 +77,27 @@ final class OffsetGather {
       size += length;
       signs |= length;
     }
-    for (int i = 0; rows.runs == 0 && i < rows.count; i++) {
-      long length = offsets.get(rows.rows[i] + 1) - offsets.get(rows.rows[i]);
-      size += length;
-      signs |= length;
-    }
-    checkAscending(signs | size);
+    Offsets.checkAscending(signs);
     return size;
   }
 
-  private static void checkAscending(long differences) {
-    if (differences < 0) {
-      throw new IndexOutOfBoundsException("an offset is less than the one before it");
+  private static long measureRows(Region offsets, int width, char[] rows, int count) {
+    long mask = Bits.lowestBytes(width);
+    long size = 0;
+    long signs = 0;
+    for (int i = 0; i < count; i++) {
+      long at = (long) rows[i] * width;
+      long length = (offsets.word(at + width) & mask) - (offsets.word(at) & mask);
+      size += length;
+      signs |= length;
     }
+    Offsets.checkAscending(signs);
+    return size;
+  }
+
+  void setSize(int morsel, long size) {
+    Offsets.checkAscending(size);
+    starts[morsel + 1] = size;
   }
 
   /** Writes a morsel's offsets. */
@@ -84,10 +106,8 @@ final class OffsetGather {
     MemorySegment target = target(rows);
     long end = start(rows.morsel);
     if (rows.runs == 0) {
-      for (int i = 0; i < rows.count; i++) {
-        end += offsets.get(rows.rows[i] + 1) - offsets.get(rows.rows[i]);
-        Segments.setInteger(target, offsets.width(), i, end);
-      }
+      copyRows(
+          new Region(offsets.segment()), offsets.width(), rows.rows(), rows.count, end, target);
     }
     int written = 0;
     for (int run = 0; run < rows.runs; run++) {
@@ -100,14 +120,34 @@ final class OffsetGather {
     }
   }
 
+  private static void copyRows(
+      Region offsets, int width, char[] rows, int count, long start, MemorySegment targetSegment) {
+    MemorySegment target = Segments.local(targetSegment);
+    long mask = Bits.lowestBytes(width);
+    long end = start;
+    for (int i = 0; i < count; i++) {
+      long at = (long) rows[i] * width;
+      end += (offsets.word(at + width) - offsets.word(at)) & mask;
+      if (width == Integer.BYTES) {
+        target.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+      } else {
+        target.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+      }
+    }
+  }
+
   private static void shift(
       Offsets offsets, int first, int count, long shift, MemorySegment target, int written) {
-    long signs = 0;
-    for (int i = 0; i < count; i++) {
+    int done =
+        offsets.width() == Integer.BYTES
+                && Simd.suits((int) (offsets.segment().byteSize() / Integer.BYTES))
+            ? OffsetVectors.shift(offsets.segment(), first, count, (int) shift, target, written)
+            : 0;
+    Offsets.checkAscending(done);
+    for (int i = done; i < count; i++) {
       long end = offsets.get(first + i + 1L);
-      signs |= end - offsets.get((long) first + i);
+      Offsets.checkAscending(end - offsets.get((long) first + i));
       Segments.setInteger(target, offsets.width(), (long) written + i, end + shift);
     }
-    checkAscending(signs);
   }
 }

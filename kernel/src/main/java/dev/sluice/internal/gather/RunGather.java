@@ -10,7 +10,7 @@ final class RunGather {
   private RunGather() {}
 
   static void plan(Values.Runs column, Level level, Output output) {
-    level.afterMeasuring(
+    level.between(
         column.vector(),
         () -> {
           Picks runs = usedRuns(column, level.picks);

@@ -25,7 +25,7 @@ final class UnionGather {
     if (column.offsets() == null) {
       column.members().forEach(member -> output.children.add(level.add(member)));
     } else {
-      level.afterMeasuring(column.vector(), () -> gatherDense(column, level, output));
+      level.between(column.vector(), () -> gatherDense(column, level, output));
     }
   }
 

@@ -1,12 +1,15 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Branchless;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.SmallSet;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells that equal, start with or end with a needle. Heads rule out most rows first. */
-record Affix(Needle needle, Place place) implements ValueTest {
+record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolean headsSuffice)
+    implements ValueTest {
   enum Place {
     WHOLE,
     START,
@@ -14,58 +17,62 @@ record Affix(Needle needle, Place place) implements ValueTest {
   }
 
   static Affix whole(byte[] bytes) {
-    return new Affix(new Needle(bytes), Place.WHOLE);
+    Needle needle = new Needle(bytes);
+    return new Affix(
+        needle,
+        Place.WHOLE,
+        heads(needle, -1L, bytes.length),
+        bytes.length <= ByteCells.HEAD_BYTES);
   }
 
   static Affix prefix(byte[] bytes) {
-    return new Affix(new Needle(bytes), Place.START);
+    Needle needle = new Needle(bytes);
+    long mask = Bits.lowest(Math.min(bytes.length, ByteCells.PREFIX_BYTES) * Byte.SIZE);
+    // A head is padded with zeros, so a short cell passes for a prefix that ends in one.
+    return new Affix(
+        needle,
+        Place.START,
+        heads(needle, mask, Integer.MAX_VALUE),
+        bytes.length <= ByteCells.PREFIX_BYTES && bytes[bytes.length - 1] != 0);
   }
 
   static Affix suffix(byte[] bytes) {
-    return new Affix(new Needle(bytes), Place.END);
+    return new Affix(new Needle(bytes), Place.END, null, false);
+  }
+
+  private static HeadSieve.Heads heads(Needle needle, long mask, int longest) {
+    return new HeadSieve.Heads(
+        SmallSet.of(ByteCells.head(needle.firstWord(), needle.length()) & mask),
+        mask,
+        needle.length(),
+        longest);
   }
 
   @Override
   public Sieve open(Values values) {
     ByteCells cells = new ByteCells(values);
-    long mask =
-        switch (place) {
-          case WHOLE -> -1L;
-          case START -> Bits.lowest(Math.min(needle.length(), ByteCells.HEAD_BYTES) * Byte.SIZE);
-          case END -> 0;
-        };
-    long head = ByteCells.head(needle.firstWord(), needle.length()) & mask;
-    // A head is padded with zeros, so a short cell passes for a prefix that ends in one.
-    boolean headSuffices =
-        place != Place.END
-            && needle.length() <= ByteCells.HEAD_BYTES
-            && (place == Place.WHOLE || needle.byteAt(needle.length() - 1) != 0);
-    long[] heads = new long[Long.SIZE];
-    return (morsel, live) -> {
-      for (int w = 0; w < morsel.wordCount(); w++) {
-        int base = morsel.firstRow() + w * Long.SIZE;
-        if (live[w] != 0 && mask != 0) {
-          cells.readHeads(base, live[w], heads);
-          live[w] = SmallSet.equalTo(head, mask, heads, live[w]);
-        }
-        if (!headSuffices) {
-          live[w] = verify(cells, base, live[w]);
-        }
-      }
-    };
+    Sieve verify = (morsel, live) -> verify(cells, morsel.firstRow(), live, morsel.wordCount());
+    return heads == null
+        ? verify
+        : headsSuffice
+            ? new HeadSieve(values, heads)
+            : new HeadSieve(values, heads).andThen(verify);
   }
 
-  private long verify(ByteCells cells, int base, long live) {
-    long kept = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      int row = base + bit;
-      int spare = cells.length(row) - needle.length();
-      if ((place == Place.WHOLE ? spare == 0 : spare >= 0)
-          && needle.isAt(cells.segment(row), cells.start(row) + (place == Place.END ? spare : 0))) {
-        kept |= 1L << bit;
+  private void verify(ByteCells cells, int firstRow, long[] live, int words) {
+    for (int w = 0; w < words; w++) {
+      long kept = 0;
+      for (long rest = live[w]; rest != 0; rest &= rest - 1) {
+        int bit = Long.numberOfTrailingZeros(rest);
+        int spare = cells.moveTo(firstRow + w * Long.SIZE + bit) - needle.length();
+        if (place == Place.WHOLE ? spare == 0 : spare >= 0) {
+          kept |=
+              Branchless.isZero(
+                      needle.compareAt(cells, place == Place.END ? spare : 0, needle.length()))
+                  << bit;
+        }
       }
+      live[w] = kept;
     }
-    return kept;
   }
 }

@@ -29,9 +29,9 @@ record ByteOrderTest(Op op, Needle bound) implements ValueTest {
   }
 
   private int order(ByteCells cells, int row) {
-    int length = cells.length(row);
-    int order =
-        bound.compareAt(cells.segment(row), cells.start(row), Math.min(length, bound.length()));
-    return Integer.signum(order != 0 ? order : length - bound.length());
+    int length = cells.moveTo(row);
+    return Integer.signum(
+        2 * bound.compareAt(cells, 0, Math.min(length, bound.length()))
+            + Integer.signum(length - bound.length()));
   }
 }

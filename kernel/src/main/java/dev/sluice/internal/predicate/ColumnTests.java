@@ -67,8 +67,7 @@ final class ColumnTests {
         KeyValues.append(literal.value(), domain, keys);
       }
     }
-    terms.addFirst(
-        leaf(keys.isEmpty() ? ValueTest.NONE : KeySieve.test(KeyIndex.of(keys, List.of(domain)))));
+    terms.addFirst(leaf(KeySieve.test(KeyIndex.of(keys, List.of(domain)), domain)));
     return Logic.or(terms);
   }
 

@@ -3,9 +3,11 @@ package dev.sluice.internal.predicate;
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.BitmapSet;
 import dev.sluice.internal.set.KeyColumn;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,43 +17,45 @@ import org.jspecify.annotations.Nullable;
  * passed.
  */
 final class DictionaryLeaf implements Computation.Evaluator {
+  /**
+   * Indices in up to this many ranges are tested as ranges, each of which costs a quarter of a
+   * lookup.
+   */
+  private static final int MAX_RANGES = 3;
+
   private final Values.Encoded column;
   private final Verdicts verdicts;
   private final ValueTest.Sieve inDictionary;
   private final ValueTest.@Nullable Sieve passing;
   private final ValueTest.@Nullable Sieve nullValued;
-  private final long[] scratch;
 
   DictionaryLeaf(Values.Encoded column, ValueTest test, int rows) {
     this.column = column;
     verdicts = new Verdicts(column.values(), test, rows);
-    scratch = Window.newWords(column.length());
-    long lastCode =
-        Math.min(
-            column.values().length() - 1L,
-            column.codeMask() > 0
-                ? column.codeMask()
-                : Bits.lowest(column.codes().width() * Byte.SIZE - 1));
+    int codes = column.codeCount();
     inDictionary =
-        (lastCode < 0 ? ValueTest.NONE : new IntegerRange(0, lastCode)).open(column.codes());
+        (codes == 0 ? ValueTest.NONE : new IntegerRange(0, codes - 1L)).open(column.codes());
     Verdicts.Table table = verdicts.table();
-    passing = table == null ? null : among(table.truth(), (int) lastCode + 1);
+    passing = table == null ? null : among(table.truth(), codes);
     nullValued =
-        table == null || Bits.count(table.nulls(), table.nulls().length) == 0
+        table == null || Bits.nextSet(table.nulls(), 0, codes) == codes
             ? null
-            : among(table.nulls(), (int) lastCode + 1);
+            : among(table.nulls(), codes);
   }
 
   private ValueTest.Sieve among(long[] codes, int end) {
-    int first = Bits.nextSet(codes, 0, end);
-    int next = Bits.nextClear(codes, first, end);
-    if (Bits.nextSet(codes, next, end) == end) {
-      return (first == end ? ValueTest.NONE : new IntegerRange(first, next - 1))
-          .open(column.codes());
+    List<IntegerRange> ranges = new ArrayList<>();
+    for (int first = Bits.nextSet(codes, 0, end); first < end; ) {
+      if (ranges.size() == MAX_RANGES) {
+        return new KeySieve(
+            new BitmapSet(0, codes)
+                .probe(List.of(KeyColumn.ofIntegers(column.codes(), column.codeMask()))));
+      }
+      int next = Bits.nextClear(codes, first, end);
+      ranges.add(new IntegerRange(first, next - 1L));
+      first = Bits.nextSet(codes, next, end);
     }
-    return new KeySieve(
-        new BitmapSet(0, codes)
-            .probe(List.of(KeyColumn.ofIntegers(column.codes(), column.codeMask()))));
+    return IntegerRange.anyOf(ranges).open(column.codes());
   }
 
   @Override
@@ -62,23 +66,18 @@ final class DictionaryLeaf implements Computation.Evaluator {
       return;
     }
     int words = morsel.wordCount();
-    if (!Arrays.equals(live, 0, words, narrowed(inDictionary, morsel, live), 0, words)) {
+    long[] found = Scratch.ofThread().borrowCopy(live, words);
+    inDictionary.keep(morsel, found);
+    if (!Arrays.equals(live, 0, words, found, 0, words)) {
       throw new IndexOutOfBoundsException(
           "an index lies outside a dictionary of " + column.values().length() + " values");
     }
     if (nullValued != null) {
-      long[] found = narrowed(nullValued, morsel, live);
-      for (int w = 0; w < words; w++) {
-        nulls[w] |= found[w];
-      }
+      nullValued.keep(morsel, found);
+      Bits.or(nulls, found, words);
     }
+    Scratch.ofThread().giveBack(found);
     passing.keep(morsel, live);
-  }
-
-  private long[] narrowed(ValueTest.Sieve sieve, Morsel morsel, long[] live) {
-    System.arraycopy(live, 0, scratch, 0, morsel.wordCount());
-    sieve.keep(morsel, scratch);
-    return scratch;
   }
 
   private void testRowByRow(Morsel morsel, long[] live, long[] nulls) {

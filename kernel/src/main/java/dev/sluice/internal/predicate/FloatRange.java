@@ -1,7 +1,8 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Segments;
+import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.Region;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
@@ -16,16 +17,30 @@ record FloatRange(double low, double high) implements ValueTest {
       MemorySegment data =
           column.data().asSlice((long) morsel.firstRow() * width, (long) morsel.rowCount() * width);
       int done = 0;
-      if (width >= Float.BYTES && Density.favoursVectors(morsel, live, width)) {
+      if (width >= Float.BYTES && Density.favoursVectors(morsel.rowCount(), live, width)) {
         done = morsel.rowCount() / Long.SIZE;
-        if (width == Float.BYTES) {
-          RangeVectors.keepFloats(data, floatAtOrAbove(low), -floatAtOrAbove(-high), live, done);
-        } else {
-          RangeVectors.keepDoubles(data, low, high, live, done);
+        if (low > Double.NEGATIVE_INFINITY || high == Double.POSITIVE_INFINITY) {
+          keepSide(data, width, low, true, live, done);
         }
+        if (high < Double.POSITIVE_INFINITY) {
+          keepSide(data, width, high, false, live, done);
+        }
+      } else {
+        Prefetch.rows(data, width, live, morsel.wordCount());
       }
-      keepRows(data, width, live, done, morsel.wordCount());
+      keepRows(new Region(data), width, live, done, morsel.wordCount());
     };
+  }
+
+  /** Most ranges have one finite end, so the vector loops test one end at a time. */
+  private static void keepSide(
+      MemorySegment data, int width, double bound, boolean above, long[] live, int words) {
+    if (width == Float.BYTES) {
+      RangeVectors.keepFloats(
+          data, above ? floatAtOrAbove(bound) : -floatAtOrAbove(-bound), above, live, words);
+    } else {
+      RangeVectors.keepDoubles(data, bound, above, live, words);
+    }
   }
 
   private static float floatAtOrAbove(double value) {
@@ -33,7 +48,7 @@ record FloatRange(double low, double high) implements ValueTest {
     return nearest < value ? Math.nextUp(nearest) : nearest;
   }
 
-  private void keepRows(MemorySegment data, int width, long[] live, int fromWord, int toWord) {
+  private void keepRows(Region data, int width, long[] live, int fromWord, int toWord) {
     long start = rank(low == 0 ? -0.0 : low);
     long span = rank(high == 0 ? 0.0 : high) - start;
     for (int w = fromWord; w < toWord; w++) {
@@ -42,11 +57,20 @@ record FloatRange(double low, double high) implements ValueTest {
         int bit = Long.numberOfTrailingZeros(rest);
         outside |=
             Branchless.isBelowUnsigned(
-                    span, rank(Segments.floating(data, width, w * Long.SIZE + bit)) - start)
+                    span,
+                    rank(value(data.word((long) (w * Long.SIZE + bit) * width), width)) - start)
                 << bit;
       }
       live[w] &= ~outside;
     }
+  }
+
+  private static double value(long bits, int width) {
+    return width == Double.BYTES
+        ? Double.longBitsToDouble(bits)
+        : width == Float.BYTES
+            ? Float.intBitsToFloat((int) bits)
+            : Float.float16ToFloat((short) bits);
   }
 
   /** An integer in the order of the floats, with the NaNs beyond the infinities. */

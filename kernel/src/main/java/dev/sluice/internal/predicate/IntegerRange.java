@@ -2,41 +2,80 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Segments;
+import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.Region;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Keeps the integers from {@code low} to {@code high}. The test is one wrapping subtraction and one
  * unsigned comparison, so signed and unsigned columns need no separate kernels.
  */
-record IntegerRange(long low, long high) implements ValueTest {
+public record IntegerRange(long low, long high) implements ValueTest {
+  /** Keeps the integers in any of a few ranges. */
+  static ValueTest anyOf(List<IntegerRange> ranges) {
+    if (ranges.size() <= 1) {
+      return ranges.isEmpty() ? ValueTest.NONE : ranges.getFirst();
+    }
+    return values -> {
+      List<Sieve> sieves = ranges.stream().map(range -> range.open(values)).toList();
+      return (morsel, live) -> {
+        Scratch scratch = Scratch.ofThread();
+        int words = morsel.wordCount();
+        long[] all = scratch.borrowCopy(live, words);
+        Arrays.fill(live, 0, words, 0);
+        for (Sieve sieve : sieves) {
+          long[] kept = scratch.borrowCopy(all, words);
+          sieve.keep(morsel, kept);
+          Bits.or(live, kept, words);
+          scratch.giveBack(kept);
+        }
+        scratch.giveBack(all);
+      };
+    };
+  }
+
   @Override
   public Sieve open(Values values) {
     Values.Fixed column = (Values.Fixed) values;
     int width = column.width();
-    return (morsel, live) -> {
-      MemorySegment data =
-          column.data().asSlice((long) morsel.firstRow() * width, (long) morsel.rowCount() * width);
-      int done = 0;
-      if (width <= Long.BYTES && Density.favoursVectors(morsel, live, width)) {
-        done = morsel.rowCount() / Long.SIZE;
-        RangeVectors.keepIntegers(data, width, low, high - low, live, done);
-      }
-      keepRows(data, width, live, done, morsel.wordCount());
-    };
+    return (morsel, live) ->
+        keep(
+            column
+                .data()
+                .asSlice((long) morsel.firstRow() * width, (long) morsel.rowCount() * width),
+            width,
+            morsel.rowCount(),
+            live);
   }
 
-  private void keepRows(MemorySegment data, int width, long[] live, int fromWord, int toWord) {
-    long mask = Bits.lowest(width * Byte.SIZE);
-    long span = high - low;
+  /** Narrows the live rows of a morsel, whose values are the whole segment. */
+  public void keep(MemorySegment data, int width, int rows, long[] live) {
+    int done = 0;
+    if (width <= Long.BYTES && Density.favoursVectors(rows, live, width)) {
+      done = rows / Long.SIZE;
+      RangeVectors.keepIntegers(data, width, low, high - low, live, done);
+    } else {
+      Prefetch.rows(data, width, live, Bits.words(rows));
+    }
+    keepRows(new Region(data), width, low, high - low, live, done, Bits.words(rows));
+  }
+
+  private static void keepRows(
+      Region data, int width, long low, long span, long[] live, int fromWord, int toWord) {
+    long mask = Bits.lowestBytes(width);
     for (int w = fromWord; w < toWord; w++) {
       long outside = 0;
       for (long rest = live[w]; rest != 0; rest &= rest - 1) {
         int bit = Long.numberOfTrailingZeros(rest);
-        long distance = (Segments.integer(data, width, w * Long.SIZE + bit) - low) & mask;
-        outside |= Branchless.isBelowUnsigned(span, distance) << bit;
+        outside |=
+            Branchless.isBelowUnsigned(
+                    span, (data.word((long) (w * Long.SIZE + bit) * width) - low) & mask)
+                << bit;
       }
       live[w] &= ~outside;
     }

@@ -2,6 +2,7 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Cells;
 import dev.sluice.internal.column.Layouts;
 import dev.sluice.internal.column.Values;
@@ -48,12 +49,13 @@ final class Leaves {
 
   /** Moves the NULL rows from {@code live} to {@code nulls}. */
   static void separateNulls(Values values, Morsel morsel, long[] live, long[] nulls) {
-    int firstWord = Window.firstWord(morsel);
     int words = morsel.wordCount();
+    long[] present = Scratch.ofThread().borrowCopy(live, words);
+    Cells.keepPresent(values, Window.firstWord(morsel), present, words);
     for (int w = 0; w < words; w++) {
-      long present = Cells.present(values, firstWord + w, live[w]);
-      nulls[w] |= live[w] ^ present;
-      live[w] = present;
+      nulls[w] |= live[w] ^ present[w];
+      live[w] = present[w];
     }
+    Scratch.ofThread().giveBack(present);
   }
 }

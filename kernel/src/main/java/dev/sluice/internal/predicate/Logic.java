@@ -3,6 +3,7 @@ package dev.sluice.internal.predicate;
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,14 +26,14 @@ public final class Logic {
   static Predicate not(Predicate term) {
     return batch -> {
       Computation.Evaluator evaluator = term.open(batch);
-      long[] truth = Window.newWords(batch.rowCount());
       return (morsel, live, nulls) -> {
         int words = morsel.wordCount();
-        System.arraycopy(live, 0, truth, 0, words);
+        long[] truth = Scratch.ofThread().borrowCopy(live, words);
         evaluator.test(morsel, truth, nulls);
         for (int w = 0; w < words; w++) {
           live[w] &= ~(truth[w] | nulls[w]);
         }
+        Scratch.ofThread().giveBack(truth);
       };
     };
   }
@@ -61,24 +62,21 @@ public final class Logic {
   private static final class Junction implements Computation.Evaluator {
     private final List<Computation.Evaluator> terms = new ArrayList<>();
     private final boolean settledByTrue;
-    private final long[] open;
-    private final long[] truth;
-    private final long[] termNulls;
 
     Junction(List<Predicate> predicates, Batch batch, boolean settledByTrue) {
       for (Predicate predicate : predicates) {
         terms.add(predicate.open(batch));
       }
       this.settledByTrue = settledByTrue;
-      open = Window.newWords(batch.rowCount());
-      truth = Window.newWords(batch.rowCount());
-      termNulls = Window.newWords(batch.rowCount());
     }
 
     @Override
     public void test(Morsel morsel, long[] live, long[] nulls) {
       int words = morsel.wordCount();
-      System.arraycopy(live, 0, open, 0, words);
+      Scratch scratch = Scratch.ofThread();
+      long[] open = scratch.borrowCopy(live, words);
+      long[] truth = scratch.borrowBitmap();
+      long[] termNulls = scratch.borrowBitmap();
       for (int term = 0;
           term < terms.size() && Bits.nextSet(open, 0, morsel.rowCount()) < morsel.rowCount();
           term++) {
@@ -94,6 +92,9 @@ public final class Logic {
         nulls[w] &= open[w];
         live[w] &= settledByTrue ? ~open[w] : open[w] & ~nulls[w];
       }
+      scratch.giveBack(termNulls);
+      scratch.giveBack(truth);
+      scratch.giveBack(open);
     }
   }
 }

@@ -3,14 +3,13 @@ package dev.sluice.internal.predicate;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.sluice.internal.Bits;
-import dev.sluice.internal.Segments;
-import java.lang.foreign.MemorySegment;
+import dev.sluice.internal.Branchless;
+import dev.sluice.internal.column.ByteCells;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A constant string of bytes, as words, to hold against cells. */
 final class Needle {
-
   private final long[] words;
   private final int length;
 
@@ -36,21 +35,19 @@ final class Needle {
     return (byte) (words[index / Long.BYTES] >>> (index % Long.BYTES * Byte.SIZE));
   }
 
-  /** Whether the needle stands at an offset, which leaves room for it. */
-  boolean isAt(MemorySegment data, long offset) {
-    return compareAt(data, offset, length) == 0;
-  }
-
-  /** The order of the {@code count} bytes at an offset against as many of the needle's. */
-  int compareAt(MemorySegment data, long offset, int count) {
-    for (int i = 0; i < count; i += Long.BYTES) {
-      long mask = Bits.lowest(Math.min(count - i, Long.BYTES) * Byte.SIZE);
-      long theirs = Segments.paddedLong(data, offset + i) & mask;
-      long mine = words[i / Long.BYTES] & mask;
-      if (theirs != mine) {
-        return Long.compareUnsigned(Long.reverseBytes(theirs), Long.reverseBytes(mine));
-      }
+  /**
+   * The order, as -1, 0 or 1, of {@code count} bytes of the current cell against as many of the
+   * needle's.
+   */
+  int compareAt(ByteCells cell, long index, int count) {
+    int done = 0;
+    while (count - done > Long.BYTES && cell.word(index + done) == words[done / Long.BYTES]) {
+      done += Long.BYTES;
     }
-    return 0;
+    long mask = Bits.lowestBytes(count - done);
+    long theirs = Long.reverseBytes(cell.word(index + done) & mask);
+    long mine = Long.reverseBytes(words[done / Long.BYTES] & mask);
+    return (int)
+        (Branchless.isBelowUnsigned(mine, theirs) - Branchless.isBelowUnsigned(theirs, mine));
   }
 }

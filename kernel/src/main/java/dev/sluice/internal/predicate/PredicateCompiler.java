@@ -9,6 +9,7 @@ import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.KeyColumn;
 import dev.sluice.internal.set.KeyIndex;
 import dev.sluice.internal.set.Keys;
+import dev.sluice.internal.type.Domain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -74,7 +75,8 @@ public final class PredicateCompiler {
   private Predicate inKeys(List<Integer> columns, Keys keys) {
     KeyIndex index = keys.indexFor(columns.stream().map(names::field).toList());
     if (columns.size() == 1) {
-      return Leaves.on(columns.getFirst(), KeySieve.test(index));
+      return Leaves.on(
+          columns.getFirst(), KeySieve.test(index, Domain.of(names.field(columns.getFirst()))));
     }
     return batch -> {
       List<Values> values = columns.stream().map(batch::values).toList();

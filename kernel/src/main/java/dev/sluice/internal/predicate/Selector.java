@@ -3,6 +3,7 @@ package dev.sluice.internal.predicate;
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Workers;
 import java.util.Arrays;
 import java.util.List;
@@ -82,8 +83,6 @@ public final class Selector {
     private final Tally tally = new Tally(stages.size());
     private final Computation.@Nullable Evaluator[] evaluators =
         new Computation.Evaluator[stages.size()];
-    private final long[] live = Window.newWords(endRow);
-    private final long[] nulls = Window.newWords(endRow);
 
     Worker() {
       tallies.add(tally);
@@ -96,18 +95,23 @@ public final class Selector {
       if (earlier != null && earlier.row() < window.firstRow()) {
         return;
       }
+      Scratch scratch = Scratch.ofThread();
+      long[] live = scratch.borrowBitmap();
+      long[] nulls = scratch.borrowBitmap();
       window.start(start, live);
       int rows = start == null ? window.rowCount() : Bits.count(live, window.wordCount());
       tally.enter(rows);
       for (int step = 0; step < evaluators.length && rows > 0; step++) {
-        run(step);
+        run(step, live, nulls);
         rows = Bits.count(live, window.wordCount());
         tally.pass(step, rows, Bits.count(nulls, window.wordCount()));
       }
       System.arraycopy(live, 0, words, Window.firstWord(window), window.wordCount());
+      scratch.giveBack(nulls);
+      scratch.giveBack(live);
     }
 
-    private void run(int step) {
+    private void run(int step, long[] live, long[] nulls) {
       Stage stage = stages.get(step);
       Computation.Evaluator evaluator = evaluators[step];
       if (evaluator == null) {
@@ -119,7 +123,10 @@ public final class Selector {
       if (window.hasFailed()) {
         haltAt(window.firstRow() + window.firstFailure(), step, window.reason());
       }
-      int w = before == null ? -1 : Arrays.mismatch(before, live);
+      int w =
+          before == null
+              ? -1
+              : Arrays.mismatch(before, 0, window.wordCount(), live, 0, window.wordCount());
       if (before != null && w >= 0) {
         haltAt(
             window.firstRow() + w * Long.SIZE + Long.numberOfTrailingZeros(before[w] ^ live[w]),

@@ -1,7 +1,5 @@
 package dev.sluice.internal.predicate;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.sluice.Column;
 import dev.sluice.Condition;
 import dev.sluice.Op;
@@ -9,7 +7,6 @@ import dev.sluice.internal.Spelling;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.syntax.LiteralText;
-import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -70,13 +67,11 @@ public final class TextAsNumber {
 
   /** Reads short unsigned numbers in place, and leaves the rest to the general reader. */
   private static @Nullable BigDecimal parse(ByteCells cells, int row) {
-    MemorySegment bytes = cells.segment(row);
-    long start = cells.start(row);
-    int length = cells.length(row);
+    int length = cells.moveTo(row);
     long unscaled = 0;
     int point = -1;
     for (int i = 0; i < length; i++) {
-      byte b = bytes.get(JAVA_BYTE, start + i);
+      byte b = (byte) cells.word(i);
       if (b >= '0' && b <= '9' && i < MAX_LONG_DIGITS) {
         unscaled = unscaled * 10 + (b - '0');
       } else if (b == '.' && point < 0 && i > 0) {

@@ -21,6 +21,13 @@ interface ValueTest {
     /** Clears the live bits of the rows that fail. */
     void keep(Morsel morsel, long[] live);
 
+    default Sieve andThen(Sieve next) {
+      return (morsel, live) -> {
+        keep(morsel, live);
+        next.keep(morsel, live);
+      };
+    }
+
     /** Tests one row at a time, for tests that cost far more than the call. */
     static Sieve rowByRow(RowTest test) {
       return (morsel, live) -> {

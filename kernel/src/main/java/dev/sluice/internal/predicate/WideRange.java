@@ -1,10 +1,9 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Segments;
+import dev.sluice.internal.Region;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.type.WideIntegers;
-import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 
 /**
@@ -15,6 +14,7 @@ record WideRange(BigInteger low, BigInteger high) implements ValueTest {
   @Override
   public Sieve open(Values values) {
     Values.Fixed column = (Values.Fixed) values;
+    Region data = new Region(column.data());
     long[] start = WideIntegers.limbs(low, column.width());
     long[] span = WideIntegers.limbs(high.subtract(low), column.width());
     return (morsel, live) -> {
@@ -22,8 +22,7 @@ record WideRange(BigInteger low, BigInteger high) implements ValueTest {
         long outside = 0;
         for (long rest = live[w]; rest != 0; rest &= rest - 1) {
           int bit = Long.numberOfTrailingZeros(rest);
-          outside |=
-              isOutside(column.data(), morsel.firstRow() + w * Long.SIZE + bit, start, span) << bit;
+          outside |= isOutside(data, morsel.firstRow() + w * Long.SIZE + bit, start, span) << bit;
         }
         live[w] &= ~outside;
       }
@@ -31,11 +30,11 @@ record WideRange(BigInteger low, BigInteger high) implements ValueTest {
   }
 
   /** As in {@link IntegerRange}, limb by limb: whether {@code span - (value - start)} borrows. */
-  private static long isOutside(MemorySegment data, long row, long[] start, long[] span) {
+  private static long isOutside(Region data, long row, long[] start, long[] span) {
     long borrow = 0;
     long exceeds = 0;
     for (int i = 0; i < start.length; i++) {
-      long limb = Segments.integer(data, Long.BYTES, row * start.length + i);
+      long limb = data.word((row * start.length + i) * Long.BYTES);
       long distance = limb - start[i] - borrow;
       borrow =
           Branchless.isBelowUnsigned(limb, start[i])

@@ -1,6 +1,7 @@
 package dev.sluice.internal.set;
 
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import java.io.Serial;
 import java.util.Arrays;
 import org.roaringbitmap.RoaringBitmap;
@@ -64,15 +65,18 @@ public final class BitmapSet implements WordSet {
   }
 
   @Override
-  public long matches(long[] words, long live) {
-    long found = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      long offset = words[bit] - min;
-      long beyond = (offset >>> 6) - (bits.length - 1);
-      found |= (bits[(int) (beyond & beyond >> 63) + bits.length - 1] >>> offset & 1) << bit;
+  public void find(Scratch block, int count) {
+    long[] keys = block.keys;
+    long last = bits.length - 1L;
+    for (int from = 0; from < count; from += Long.SIZE) {
+      int to = Math.min(count, from + Long.SIZE);
+      long hits = 0;
+      for (int i = to - 1; i >= from; i--) {
+        long offset = keys[i] - min;
+        hits = hits << 1 | (bits[(int) Math.min(offset >>> 6, last)] >>> offset & 1);
+      }
+      block.hits[from / Long.SIZE] = hits;
     }
-    return found;
   }
 
   @Override

@@ -1,17 +1,21 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import java.io.Serial;
 import java.util.Arrays;
 
-/** Scattered keys in a linear-probed table behind a Bloom filter: 18 bytes per key. */
+/**
+ * Scattered keys in a linear-probed table behind a Bloom filter: 18 bytes per key. Distinct keys
+ * have distinct hashes, as mixing can be undone, so the table holds just the hashes.
+ */
 final class HashedSet implements WordSet {
   @Serial private static final long serialVersionUID = 1;
 
   private final long seed = Hashing.newSeed();
   private final long[] filter;
 
-  /** Zero marks a free slot, so the key zero is kept apart. */
+  /** Zero marks a free slot, so the hash zero is kept apart. */
   private final long[] table;
 
   private boolean hasZero;
@@ -20,57 +24,51 @@ final class HashedSet implements WordSet {
   HashedSet(long[] words, int count) {
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
+    Scratch block = Scratch.ofThread();
+    for (int from = 0; from < count; from += Scratch.BLOCK_ROWS) {
+      int length = Math.min(Scratch.BLOCK_ROWS, count - from);
+      hash(words, from, length, block.hashes);
+      Hashing.prepareToAdd(block, length, filter, table);
+      add(block.hashes, length);
+    }
+  }
+
+  private void hash(long[] words, int from, int count, long[] hashes) {
     for (int i = 0; i < count; i++) {
-      add(words[i]);
+      hashes[i] = Hashing.mix(seed, words[from + i]);
     }
   }
 
-  private void add(long key) {
-    long hash = Hashing.mix(seed, key);
-    Hashing.addToFilter(filter, hash);
-    if (key == 0) {
-      size += hasZero ? 0 : 1;
-      hasZero = true;
-      return;
+  private void add(long[] hashes, int count) {
+    for (int i = 0; i < count; i++) {
+      int slot = slotOf(hashes[i]);
+      if (hashes[i] == 0 ? !hasZero : table[slot] == 0) {
+        table[slot] = hashes[i];
+        hasZero |= hashes[i] == 0;
+        size++;
+      }
     }
-    int slot = find(key, hash);
-    size += table[slot] == 0 ? 1 : 0;
-    table[slot] = key;
   }
 
-  /** The slot that holds a key, or the free one where it would go. */
-  private int find(long key, long hash) {
+  /** The slot that holds a hash, or the free one where it would go. */
+  private int slotOf(long hash) {
     int slot = Hashing.slot(hash, table.length);
-    while (table[slot] != key && table[slot] != 0) {
+    while (table[slot] != hash && table[slot] != 0) {
       slot = slot + 1 == table.length ? 0 : slot + 1;
     }
     return slot;
   }
 
   @Override
-  public long matches(long[] words, long live) {
-    long candidates = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      candidates |= Hashing.mayHold(filter, Hashing.mix(seed, words[bit])) << bit;
+  public void find(Scratch block, int count) {
+    hash(block.keys, 0, count, block.hashes);
+    int candidates = Hashing.findCandidates(block, count, filter, table);
+    for (int i = 0; i < candidates; i++) {
+      long hash = block.hashes[block.hitList[i]];
+      if (hash == 0 ? !hasZero : table[slotOf(hash)] == 0) {
+        Bits.clear(block.hits, block.hitList[i]);
+      }
     }
-    // Most keys are in their first slot. With no branch on it, these loads all miss the cache at
-    // once.
-    long found = 0;
-    for (long rest = candidates; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      long key = words[bit];
-      found |=
-          (Branchless.isZero(table[Hashing.slot(Hashing.mix(seed, key), table.length)] ^ key)
-                  & ~Branchless.isZero(key))
-              << bit;
-    }
-    for (long rest = candidates & ~found; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      long key = words[bit];
-      found |= (key == 0 ? hasZero : table[find(key, Hashing.mix(seed, key))] != 0) ? 1L << bit : 0;
-    }
-    return found;
   }
 
   @Override
@@ -82,9 +80,11 @@ final class HashedSet implements WordSet {
   public KeyWords keys() {
     KeyWords keys = new KeyWords();
     keys.reserve(size);
-    Arrays.stream(table).filter(key -> key != 0).forEach(keys::add);
+    Arrays.stream(table)
+        .filter(hash -> hash != 0)
+        .forEach(hash -> keys.add(Hashing.unmix(seed, hash)));
     if (hasZero) {
-      keys.add(0);
+      keys.add(Hashing.unmix(seed, 0));
     }
     return keys;
   }

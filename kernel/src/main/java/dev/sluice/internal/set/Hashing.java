@@ -1,7 +1,7 @@
 package dev.sluice.internal.set;
 
 import dev.sluice.DataException;
-import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Scratch;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The hash function of the key tables, and the filter that spares most misses a visit to them. */
@@ -9,12 +9,24 @@ final class Hashing {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
   private static final long ODD_MIXER = 0xD6E8FEB86659FD93L;
 
-  /** At 16 bits per key, about one miss in a hundred gets through the filter. */
+  /** At 16 bits per key, about one miss in fifty gets through the filter. */
   private static final int KEYS_PER_FILTER_WORD = 4;
+
+  /** Where a hash holds the numbers of its two bits in a word of the filter. */
+  private static final int FIRST_BIT = 20;
+
+  private static final int SECOND_BIT = 26;
 
   /** Half-empty tables keep linear probes short. */
   private static final int SLOTS_PER_KEY = 2;
 
+  /**
+   * A table that fits the L2 cache anyway can be emptier, so that fewer probes go on, and
+   * mispredict.
+   */
+  private static final int ROOMY_SLOTS = 1 << 16;
+
+  private static final int ROOMY_SLOTS_PER_KEY = 8;
   private static final int MAX_KEYS = 1_000_000_000;
 
   private Hashing() {}
@@ -30,6 +42,25 @@ final class Hashing {
     return (hash ^ hash >>> 32) * ODD_MIXER;
   }
 
+  /** The word that was mixed into a hash. */
+  static long unmix(long seed, long hash) {
+    long half = hash * inverse(ODD_MIXER);
+    return ((half ^ half >>> 32) * inverse(GOLDEN_RATIO)) ^ seed;
+  }
+
+  /** By Newton's method, each round of which doubles the bits that are right. */
+  private static long inverse(long odd) {
+    long inverse = odd;
+    for (int bits = 3; bits < Long.SIZE; bits *= 2) {
+      inverse *= 2 - odd * inverse;
+    }
+    return inverse;
+  }
+
+  static long mixPair(long seed, long first, long second) {
+    return mix(mix(seed, first), second);
+  }
+
   /** Maps a hash onto any number of slots, so that a table need not double to a power of two. */
   static int slot(long hash, int slots) {
     return (int) (((hash >>> 32) * slots) >>> 32);
@@ -40,23 +71,59 @@ final class Hashing {
       throw new DataException(
           "a key set holds at most a billion keys, unless they are integers that lie close together");
     }
-    return new long[keys * SLOTS_PER_KEY + 1];
+    return new long
+        [Math.max(
+                keys * SLOTS_PER_KEY,
+                (int) Math.min(ROOMY_SLOTS, (long) keys * ROOMY_SLOTS_PER_KEY))
+            + 1];
   }
 
   static long[] newFilter(int keys) {
     return new long[keys / KEYS_PER_FILTER_WORD + 1];
   }
 
-  static void addToFilter(long[] filter, long hash) {
-    filter[slot(hash, filter.length)] |= filterBits(hash);
+  /**
+   * Adds a block's hashes to a filter, and {@linkplain Prefetch prefetches} their first slots of a
+   * table.
+   */
+  static void prepareToAdd(Scratch block, int count, long[] filter, long[] table) {
+    long[] hashes = block.hashes;
+    for (int i = 0; i < count; i++) {
+      filter[slot(hashes[i], filter.length)] |=
+          1L << (hashes[i] >>> FIRST_BIT) | 1L << (hashes[i] >>> SECOND_BIT);
+    }
+    long loaded = 0;
+    for (int i = 0; i < count; i++) {
+      loaded |= table[slot(hashes[i], table.length)];
+    }
+    block.sink = loaded;
   }
 
-  /** 1 if the key of a hash may have been added, else 0. */
-  static long mayHold(long[] filter, long hash) {
-    return Branchless.isZero(filterBits(hash) & ~filter[slot(hash, filter.length)]);
-  }
-
-  private static long filterBits(long hash) {
-    return 1L << (hash >>> 14) | 1L << (hash >>> 20) | 1L << (hash >>> 26);
+  /**
+   * Sets the hits of a block to the hashes that pass a filter, lists them, and returns their
+   * number.
+   */
+  static int findCandidates(Scratch block, int count, long[] filter, long[] table) {
+    long[] hashes = block.hashes;
+    for (int from = 0; from < count; from += Long.SIZE) {
+      int to = Math.min(count, from + Long.SIZE);
+      long hits = 0;
+      for (int i = to - 1; i >= from; i--) {
+        long word = filter[slot(hashes[i], filter.length)];
+        hits =
+            hits << 1
+                | ((word >>> (hashes[i] >>> FIRST_BIT))
+                    & (word >>> (hashes[i] >>> SECOND_BIT))
+                    & 1);
+      }
+      block.hits[from / Long.SIZE] = hits;
+    }
+    int candidates = block.listHits(count);
+    long loaded = 0;
+    for (int i = 0; i < candidates; i++) {
+      loaded |= table[slot(hashes[block.hitList[i]], table.length)];
+    }
+    block.sink = loaded;
+    return candidates;
   }
 }

@@ -4,11 +4,14 @@ import dev.sluice.DataException;
 import dev.sluice.InvalidStepException;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Fields;
+import dev.sluice.internal.RowList;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Cells;
 import dev.sluice.internal.column.Layouts;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.type.Domain;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
@@ -68,28 +71,24 @@ public final class KeyCollector {
 
   private void addRows(List<Values> columns, int length) {
     KeyColumn[] readers = columns.stream().map(KeyColumn::of).toArray(KeyColumn[]::new);
-    boolean oneWord = readers.length == 1 && domains.getFirst().hasWordKeys();
-    long[] block = new long[Long.SIZE];
-    keys.reserve((long) length * readers.length);
-    for (int w = 0; w < Bits.words(length); w++) {
-      int base = w * Long.SIZE;
-      long all = Bits.lowest(length - base);
-      long present = all;
-      for (Values column : columns) {
-        present = Cells.present(column, w, present);
+    keys.reserve(Arrays.stream(readers).mapToLong(KeyColumn::estimateWords).sum());
+    Scratch block = Scratch.ofThread();
+    long[] present = new long[Bits.words(Scratch.BLOCK_ROWS)];
+    for (long from = 0; from < length; from += Scratch.BLOCK_ROWS) {
+      int base = (int) from;
+      int all = Math.min(Scratch.BLOCK_ROWS, length - base);
+      int words = Bits.words(all);
+      Arrays.fill(present, 0);
+      Bits.setRange(present, 0, all);
+      columns.forEach(column -> Cells.keepPresent(column, base / Long.SIZE, present, words));
+      for (int row = Bits.nextClear(present, 0, all);
+          row < all;
+          row = Bits.nextClear(present, row + 1, all)) {
+        nullRows.addLong(rows + base + row);
       }
-      for (long rest = all & ~present; rest != 0; rest &= rest - 1) {
-        nullRows.addLong(rows + base + Long.numberOfTrailingZeros(rest));
-      }
-      if (oneWord && present == -1L) {
-        readers[0].read(base, present, block);
-        System.arraycopy(block, 0, keys.words, keys.size, Long.SIZE);
-        keys.size += Long.SIZE;
-      } else {
-        for (long rest = present; rest != 0; rest &= rest - 1) {
-          KeyColumn.append(readers, base + Long.numberOfTrailingZeros(rest), keys);
-        }
-      }
+      int count = Bits.count(present, words);
+      RowList.decode(present, 0, words, count, block.rows);
+      KeyColumn.append(readers, base, block, count, keys);
     }
     rows += length;
   }
@@ -106,7 +105,7 @@ public final class KeyCollector {
    * Building only counts distinct keys. Which one came twice is worked out here, when it matters.
    */
   private DataException duplicate() {
-    int[] starts = KeyTable.firstRepeat(keys, domains);
+    int[] starts = KeyTable.of(keys, domains).firstRepeat();
     return new DataException(
         "the key "
             + KeyValues.text(keys, starts[0], domains)
@@ -118,8 +117,9 @@ public final class KeyCollector {
   }
 
   private long rowOf(int start) {
+    Domain[] cells = domains.toArray(new Domain[0]);
     long row = -1;
-    for (int at = 0; at <= start; at = keys.skip(at, domains)) {
+    for (int at = 0; at <= start; at = keys.skip(at, cells)) {
       do {
         row++;
       } while (nullRows.contains(row));

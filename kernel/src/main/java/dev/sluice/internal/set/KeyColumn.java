@@ -3,6 +3,8 @@ package dev.sluice.internal.set;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Region;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Cells;
@@ -10,9 +12,13 @@ import dev.sluice.internal.column.Values;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the cells of one column as keys. Its callers ask only for rows that are not NULL. */
+/**
+ * Reads the cells of one column as keys, for one thread. Its callers ask only for rows that are not
+ * NULL.
+ */
 public final class KeyColumn {
   private final Values column;
   private final Values plain;
@@ -20,6 +26,7 @@ public final class KeyColumn {
   private final boolean floating;
   private final long mask;
   private final @Nullable ByteCells bytes;
+  private final @Nullable Region integers;
 
   private KeyColumn(Values column, boolean floating, long mask, boolean wordKeys) {
     this.column = column;
@@ -28,6 +35,10 @@ public final class KeyColumn {
     this.floating = floating;
     this.mask = mask;
     this.bytes = wordKeys || plain instanceof Values.Nulls ? null : new ByteCells(plain);
+    this.integers =
+        wordKeys && !floating && column instanceof Values.Fixed fixed
+            ? new Region(fixed.data())
+            : null;
   }
 
   public static KeyColumn of(Values column) {
@@ -43,48 +54,115 @@ public final class KeyColumn {
     return new KeyColumn(column, false, mask, true);
   }
 
-  /**
-   * Puts the word of each {@code live} row of the 64 from {@code base} at its bit's index. That of
-   * a string is its head.
-   */
-  void read(int base, long live, long[] words) {
-    if (bytes != null) {
-      bytes.readHeads(base, live, words);
-    } else if (!encoded && !floating && plain instanceof Values.Fixed integers) {
-      readIntegers(integers.data(), integers.width(), base, live, words);
+  /** Reads the one-word keys of ascending rows, counted from {@code base}. */
+  void read(int base, char[] rows, int count, long[] words) {
+    if (integers == null || !(column instanceof Values.Fixed fixed)) {
+      for (int i = 0; i < count; i++) {
+        words[i] = word(locate(base + rows[i]));
+      }
+    } else if (fixed.width() == Long.BYTES && count > 0 && rows[count - 1] == count - 1) {
+      MemorySegment.copy(
+          fixed.data(), JAVA_LONG_UNALIGNED, (long) base * Long.BYTES, words, 0, count);
     } else {
-      for (long rest = live; rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        words[bit] = word(locate(base + bit));
+      readIntegers(integers, fixed.width(), mask, base, rows, count, words);
+    }
+  }
+
+  private static void readIntegers(
+      Region data, int width, long mask, int base, char[] rows, int count, long[] words) {
+    int unusedBits = Long.SIZE - Math.min(width, Long.BYTES) * Byte.SIZE;
+    for (int i = 0; i < count; i++) {
+      words[i] = (data.word(((long) base + rows[i]) * width) << unusedBits >> unusedBits) & mask;
+    }
+  }
+
+  /**
+   * Mixes the cells of some rows into their hashes, as {@link KeyWords#hash} does for stored keys.
+   */
+  void hash(int base, char[] rows, int count, long[] hashes, long[] scratch) {
+    if (bytes == null) {
+      read(base, rows, count, scratch);
+      for (int i = 0; i < count; i++) {
+        hashes[i] = Hashing.mix(hashes[i], scratch[i]);
+      }
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hashString(bytes, bytes.moveTo(locate(base + rows[i])), hashes[i]);
+    }
+  }
+
+  /** Two words are read whatever the length, so that short strings cause no mispredicted loop. */
+  private static long hashString(ByteCells cell, int length, long seed) {
+    int secondAt = Math.min(length, Long.BYTES);
+    long hash =
+        Hashing.mixPair(
+            seed + length,
+            cell.word(0) & Bits.lowestBytes(length),
+            cell.word(secondAt) & Bits.lowestBytes(length - secondAt));
+    for (long at = 2 * Long.BYTES; at < length; at += Long.BYTES) {
+      hash = Hashing.mix(hash, cell.word(at) & Bits.lowestBytes((int) (length - at)));
+    }
+    return hash;
+  }
+
+  /** The word after a stored cell if it equals this column's cell in a row, else -1. */
+  int match(int row, long[] words, int at) {
+    if (bytes == null) {
+      return words[at] == word(locate(row)) ? at + 1 : -1;
+    }
+    int length = bytes.moveTo(locate(row));
+    if (words[at] != length) {
+      return -1;
+    }
+    int next = at + 1;
+    for (long done = 0; done < length; done += Long.BYTES) {
+      if (words[next++] != (bytes.word(done) & Bits.lowestBytes((int) (length - done)))) {
+        return -1;
+      }
+    }
+    return next;
+  }
+
+  /** Appends the keys of ascending rows, counted from {@code base}. */
+  static void append(KeyColumn[] columns, int base, Scratch block, int count, KeyWords keys) {
+    if (Arrays.stream(columns).allMatch(column -> column.bytes == null)) {
+      keys.reserve((long) count * columns.length);
+      for (int c = 0; c < columns.length; c++) {
+        columns[c].read(base, block.rows, count, block.keys);
+        for (int i = 0; i < count; i++) {
+          keys.words[keys.size + i * columns.length + c] = block.keys[i];
+        }
+      }
+      keys.size += count * columns.length;
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      for (KeyColumn column : columns) {
+        column.append(column.locate(base + block.rows[i]), keys);
       }
     }
   }
 
-  private void readIntegers(MemorySegment data, int width, int base, long live, long[] words) {
-    if (live == -1L && width == Long.BYTES) {
-      MemorySegment.copy(data, JAVA_LONG_UNALIGNED, (long) base * Long.BYTES, words, 0, Long.SIZE);
-      return;
-    }
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      words[bit] = Segments.integer(data, width, base + bit) & mask;
-    }
-  }
-
-  /** Appends the key of a row. */
-  static void append(KeyColumn[] columns, int row, KeyWords keys) {
-    for (KeyColumn column : columns) {
-      column.append(row, keys);
-    }
-  }
-
-  private void append(int row, KeyWords keys) {
-    int index = locate(row);
+  private void append(int index, KeyWords keys) {
     if (bytes == null) {
       keys.add(word(index));
     } else {
-      keys.add(bytes.segment(index), bytes.start(index), bytes.length(index));
+      keys.add(bytes, bytes.moveTo(index));
     }
+  }
+
+  /** About how many words the whole column's keys take. */
+  long estimateWords() {
+    long length = column.length();
+    return column instanceof Values.Bytes strings && length > 0
+        ? 2 * length
+            + Math.clamp(
+                    strings.offsets().get(length) - strings.offsets().get(0),
+                    0,
+                    strings.data().byteSize())
+                / Long.BYTES
+        : length;
   }
 
   private int locate(int row) {

@@ -1,22 +1,25 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
 import java.io.Serializable;
 import java.util.List;
 
 /** An immutable set of keys, in whichever structure suits them. */
-public sealed interface KeyIndex extends Serializable permits WordSet, KeyTable, ShortStrings {
+public sealed interface KeyIndex extends Serializable permits WordSet, PackedKeys, KeyTable {
   /** Indexes keys whose cells are of these domains. Duplicates count once. */
   static KeyIndex of(KeyWords keys, List<Domain> domains) {
     if (keys.isEmpty()) {
       return SmallSet.EMPTY;
     }
-    if (domains.size() > 1) {
+    if (!domains.stream().allMatch(Domain::hasWordKeys)) {
       return KeyTable.of(keys, domains);
     }
-    return domains.getFirst().hasWordKeys()
-        ? WordSet.of(keys.words, keys.size)
-        : ShortStrings.orTable(keys, domains.getFirst());
+    KeyIndex words =
+        domains.size() == 1
+            ? WordSet.of(keys.words, keys.size)
+            : PackedKeys.tryOf(keys, domains.size());
+    return words != null ? words : KeyTable.of(keys, domains);
   }
 
   /** The number of distinct keys. */
@@ -28,10 +31,15 @@ public sealed interface KeyIndex extends Serializable permits WordSet, KeyTable,
   /** Prepares one thread to look up rows of these columns. */
   Probe probe(List<KeyColumn> columns);
 
-  /** Looks up 64 rows at a time, so that their cache misses overlap. */
+  /**
+   * Looks up a block of rows in flat loops without branches, so that their cache misses overlap.
+   */
   @FunctionalInterface
   interface Probe {
-    /** Those of the {@code live} rows of the 64 from {@code base} whose key is in the set. */
-    long matches(int base, long live);
+    /**
+     * Sets the hits of a block to those of its first {@code count} rows, counted from {@code base},
+     * whose key is in the set.
+     */
+    void find(int base, Scratch block, int count);
   }
 }

@@ -1,13 +1,16 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
 import java.io.Serial;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keys of several words, which are long strings and tuples, in a linear-probed table behind a Bloom
+ * Keys of several words, which are strings and tuples, in a linear-probed table behind a Bloom
  * filter.
  */
 final class KeyTable implements KeyIndex {
@@ -16,128 +19,141 @@ final class KeyTable implements KeyIndex {
   private static final long TAG = -1L << Integer.SIZE;
 
   private final long seed = Hashing.newSeed();
-  private final KeyWords keys = new KeyWords();
+  private final KeyWords keys;
   private final long[] filter;
 
   /** Part of a key's hash above one more than its start in {@link #keys}; zero if free. */
   private final long[] table;
 
   private int size;
+  private int @Nullable [] firstRepeat;
 
-  private KeyTable(KeyWords source, List<Domain> domains) {
+  private KeyTable(KeyWords source, Domain[] domains) {
+    keys = source.snapshot();
     int count = 0;
-    for (int at = 0; at < source.size; at = source.skip(at, domains)) {
+    for (int at = 0; at < keys.size; at = keys.skip(at, domains)) {
       count++;
     }
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    keys.words = Arrays.copyOf(source.words, source.size);
-    keys.size = source.size;
+    Scratch block = Scratch.ofThread();
+    int[] starts = block.positions;
+    starts[0] = 0;
+    for (int done = 0; done < count; done += Scratch.BLOCK_ROWS) {
+      int length = Math.min(Scratch.BLOCK_ROWS, count - done);
+      hash(domains, starts, length, block.hashes);
+      Hashing.prepareToAdd(block, length, filter, table);
+      add(block.hashes, starts, length);
+      starts[0] = starts[length];
+    }
   }
 
   static KeyTable of(KeyWords source, List<Domain> domains) {
-    KeyTable table = new KeyTable(source, domains);
-    for (int at = 0; at < source.size; ) {
-      int end = source.skip(at, domains);
-      table.add(at, end);
-      at = end;
-    }
-    return table;
+    return new KeyTable(source, domains.toArray(new Domain[0]));
   }
 
   /** Where the first key that comes twice starts, both times. There must be one. */
-  static int[] firstRepeat(KeyWords source, List<Domain> domains) {
-    KeyTable table = new KeyTable(source, domains);
-    for (int at = 0; ; at = source.skip(at, domains)) {
-      int first = table.add(at, source.skip(at, domains));
-      if (first != at) {
-        return new int[] {first, at};
+  int[] firstRepeat() {
+    return Objects.requireNonNull(firstRepeat);
+  }
+
+  /** Hashes the keys from {@code starts[0]} on, and notes where the next ones start. */
+  private void hash(Domain[] domains, int[] starts, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      int at = starts[i];
+      long hash = seed;
+      for (Domain domain : domains) {
+        hash = keys.hash(at, domain, hash);
+        at = keys.skip(at, domain);
+      }
+      hashes[i] = hash;
+      starts[i + 1] = at;
+    }
+  }
+
+  private void add(long[] hashes, int[] starts, int count) {
+    for (int i = 0; i < count; i++) {
+      int slot = nextCandidate(Hashing.slot(hashes[i], table.length), hashes[i]);
+      while (table[slot] != 0 && !keys.repeats(start(slot), starts[i], starts[i + 1])) {
+        slot = nextCandidate(after(slot), hashes[i]);
+      }
+      if (table[slot] == 0) {
+        table[slot] = tag(hashes[i]) | (starts[i] + 1);
+        size++;
+      } else if (firstRepeat == null) {
+        firstRepeat = new int[] {start(slot), starts[i]};
       }
     }
-  }
-
-  /** Returns where the key first started. */
-  private int add(int from, int to) {
-    long hash = hash(keys.words, from, to);
-    int slot = find(keys.words, from, to, hash);
-    if (table[slot] == 0) {
-      table[slot] = tag(hash) | (from + 1);
-      Hashing.addToFilter(filter, hash);
-      size++;
-    }
-    return (int) table[slot] - 1;
-  }
-
-  private long hash(long[] words, int from, int to) {
-    long hash = seed;
-    for (int i = from; i < to; i++) {
-      hash = Hashing.mix(Long.rotateLeft(hash, Integer.SIZE), words[i]);
-    }
-    return hash;
   }
 
   private static long tag(long hash) {
     return hash << 16 & TAG;
   }
 
-  /** The slot that holds a key, or the free one where it would go. */
-  private int find(long[] words, int from, int to, long hash) {
-    int slot = Hashing.slot(hash, table.length);
-    while (table[slot] != 0
-        && !((table[slot] & TAG) == tag(hash) && holds((int) table[slot] - 1, words, from, to))) {
-      slot = slot + 1 == table.length ? 0 : slot + 1;
-    }
-    return slot;
+  private int start(int slot) {
+    return (int) table[slot] - 1;
   }
 
-  /** Lengths come before bytes, so unequal keys differ before either ends. */
-  private boolean holds(int start, long[] words, int from, int to) {
-    for (int i = from; i < to; i++) {
-      if (keys.words[start + i - from] != words[i]) {
-        return false;
-      }
+  private int after(int slot) {
+    return slot + 1 == table.length ? 0 : slot + 1;
+  }
+
+  /** The first slot from this one on that is free or has the tag of a hash. */
+  private int nextCandidate(int from, long hash) {
+    int slot = from;
+    while (table[slot] != 0 && (table[slot] & TAG) != tag(hash)) {
+      slot = after(slot);
     }
-    return true;
+    return slot;
   }
 
   @Override
   public Probe probe(List<KeyColumn> columns) {
     KeyColumn[] readers = columns.toArray(new KeyColumn[0]);
-    KeyWords rows = new KeyWords();
-    int[] starts = new int[Long.SIZE];
-    int[] ends = new int[Long.SIZE];
-    long[] hashes = new long[Long.SIZE];
-    return (base, live) -> {
-      rows.size = 0;
-      for (long rest = live; rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        starts[bit] = rows.size;
-        KeyColumn.append(readers, base + bit, rows);
-        ends[bit] = rows.size;
-        hashes[bit] = hash(rows.words, starts[bit], ends[bit]);
+    return (base, block, count) -> {
+      Arrays.fill(block.hashes, 0, count, seed);
+      for (KeyColumn reader : readers) {
+        reader.hash(base, block.rows, count, block.hashes, block.keys);
       }
-      long found = 0;
-      for (long rest = candidates(hashes, live); rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        found |= table[find(rows.words, starts[bit], ends[bit], hashes[bit])] == 0 ? 0 : 1L << bit;
-      }
-      return found;
+      int candidates = Hashing.findCandidates(block, count, filter, table);
+      findSlots(block, candidates);
+      verify(readers, base, block, candidates);
     };
   }
 
-  /** Rules rows out in loops with no branches, whose cache misses therefore overlap. */
-  private long candidates(long[] hashes, long live) {
-    long passed = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      passed |= Hashing.mayHold(filter, hashes[bit]) << bit;
+  /** Finds each candidate's slot, and then loads its key into the cache. */
+  private void findSlots(Scratch block, int count) {
+    int[] slots = block.positions;
+    for (int i = 0; i < count; i++) {
+      long hash = block.hashes[block.hitList[i]];
+      slots[i] = nextCandidate(Hashing.slot(hash, table.length), hash);
     }
-    long free = 0;
-    for (long rest = passed; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      free |= Branchless.isZero(table[Hashing.slot(hashes[bit], table.length)]) << bit;
+    long loaded = 0;
+    for (int i = 0; i < count; i++) {
+      loaded |= keys.words[Math.max(0, start(slots[i]))];
     }
-    return passed & ~free;
+    block.sink = loaded;
+  }
+
+  private void verify(KeyColumn[] readers, int base, Scratch block, int count) {
+    for (int i = 0; i < count; i++) {
+      int index = block.hitList[i];
+      int slot = block.positions[i];
+      while (table[slot] != 0 && !matches(readers, base + block.rows[index], start(slot))) {
+        slot = nextCandidate(after(slot), block.hashes[index]);
+      }
+      if (table[slot] == 0) {
+        Bits.clear(block.hits, index);
+      }
+    }
+  }
+
+  private boolean matches(KeyColumn[] readers, int row, int start) {
+    int at = start;
+    for (int c = 0; c < readers.length && at >= 0; c++) {
+      at = readers[c].match(row, keys.words, at);
+    }
+    return at >= 0;
   }
 
   @Override

@@ -1,16 +1,15 @@
 package dev.sluice.internal.set;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.sluice.DataException;
 import dev.sluice.internal.Bits;
-import dev.sluice.internal.Segments;
+import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.type.Domain;
 import java.io.Serial;
 import java.io.Serializable;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -35,17 +34,57 @@ public final class KeyWords implements Serializable {
     words[size++] = word;
   }
 
-  void add(MemorySegment data, long start, int length) {
+  /** Adds the current cell. */
+  void add(ByteCells cell, int length) {
     reserve(wordsOf(length));
     words[size++] = length;
-    int done = 0;
-    for (; done <= length - Long.BYTES; done += Long.BYTES) {
-      words[size++] = data.get(JAVA_LONG_UNALIGNED, start + done);
+    for (long done = 0; done < length; done += Long.BYTES) {
+      words[size++] = cell.word(done) & Bits.lowestBytes((int) (length - done));
     }
-    if (done < length) {
-      words[size++] =
-          Segments.paddedLong(data, start + done) & Bits.lowest((length - done) * Byte.SIZE);
+  }
+
+  /** The keys, if each is one word. */
+  public long[] toArray() {
+    return Arrays.copyOf(words, size);
+  }
+
+  /** The keys, if each is one string of bytes. */
+  public List<byte[]> strings() {
+    List<byte[]> strings = new ArrayList<>();
+    for (int at = 0; at < size; at += wordsOf(words[at])) {
+      strings.add(bytesAt(at));
     }
+    return strings;
+  }
+
+  /** The keys so far. Words are only ever appended, so it can share them unless much is spare. */
+  KeyWords snapshot() {
+    KeyWords snapshot = new KeyWords();
+    snapshot.words = words.length - size > size / 4 ? toArray() : words;
+    snapshot.size = size;
+    return snapshot;
+  }
+
+  /**
+   * Mixes the cell that starts at a word into a hash, as {@link KeyColumn#hash} does for a column.
+   */
+  long hash(int at, Domain domain, long seed) {
+    if (domain.hasWordKeys()) {
+      return Hashing.mix(seed, words[at]);
+    }
+    long length = words[at];
+    long hash =
+        Hashing.mixPair(
+            seed + length, length > 0 ? words[at + 1] : 0, length > Long.BYTES ? words[at + 2] : 0);
+    for (int i = 3; i < wordsOf(length); i++) {
+      hash = Hashing.mix(hash, words[at + i]);
+    }
+    return hash;
+  }
+
+  /** Whether an earlier key equals the one from {@code from} to {@code to}. */
+  boolean repeats(int earlier, int from, int to) {
+    return Arrays.equals(words, earlier, earlier + to - from, words, from, to);
   }
 
   void add(byte[] bytes) {
@@ -73,10 +112,10 @@ public final class KeyWords implements Serializable {
   }
 
   /** The word after the key that starts at a word. */
-  int skip(int at, List<Domain> domains) {
+  int skip(int at, Domain[] domains) {
     int next = at;
-    for (int i = 0; i < domains.size(); i++) {
-      next = skip(next, domains.get(i));
+    for (Domain domain : domains) {
+      next = skip(next, domain);
     }
     return next;
   }

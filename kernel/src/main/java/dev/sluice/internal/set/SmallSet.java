@@ -1,6 +1,7 @@
 package dev.sluice.internal.set;
 
 import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Scratch;
 import java.io.Serial;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class SmallSet implements WordSet {
    * A table without collisions needs about the square of its keys in slots; this one fits the L1
    * cache.
    */
-  private static final int MAX_KEYS = 64;
+  public static final int MAX_KEYS = 64;
 
   /** Each multiplier works with a chance of one in three or better. */
   private static final int MAX_ATTEMPTS = 64;
@@ -34,7 +35,15 @@ public final class SmallSet implements WordSet {
     this.shift = Long.numberOfLeadingZeros(table.length - 1L);
   }
 
-  static @Nullable SmallSet tryOf(long[] words, int count) {
+  public static SmallSet of(long key) {
+    return new SmallSet(new long[] {key}, new long[] {key, key}, 0);
+  }
+
+  /**
+   * The set of the first {@code count} words, of which there is at least one, or null if they are
+   * too many.
+   */
+  public static @Nullable SmallSet tryOf(long[] words, int count) {
     if (count > MAX_KEYS) {
       return null;
     }
@@ -63,32 +72,33 @@ public final class SmallSet implements WordSet {
     return (int) ((key * multiplier) >>> shift);
   }
 
-  /**
-   * Those of the {@code live} bits at whose index {@code words} holds {@code key} in the bits of a
-   * mask.
-   */
-  public static long equalTo(long key, long mask, long[] words, long live) {
-    long found = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      found |= Branchless.isZero((words[bit] & mask) ^ key) << bit;
-    }
-    return found;
+  public long first() {
+    return keys[0];
+  }
+
+  /** 1 if a key is in the set, else 0. */
+  public long holds(long key) {
+    return Branchless.isZero(table[slot(key)] ^ key);
   }
 
   @Override
-  public long matches(long[] words, long live) {
-    long found = 0;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
-      int bit = Long.numberOfTrailingZeros(rest);
-      found |= Branchless.isZero(table[slot(words[bit])] ^ words[bit]) << bit;
+  public void find(Scratch block, int count) {
+    long[] words = block.keys;
+    for (int from = 0; from < count; from += Long.SIZE) {
+      int to = Math.min(count, from + Long.SIZE);
+      long hits = 0;
+      for (int i = to - 1; i >= from; i--) {
+        hits = hits << 1 | holds(words[i]);
+      }
+      block.hits[from / Long.SIZE] = hits;
     }
-    return found;
   }
 
   @Override
   public Probe probe(List<KeyColumn> columns) {
-    return keys.length == 0 ? (_, _) -> 0 : WordSet.super.probe(columns);
+    return keys.length == 0
+        ? (_, block, _) -> Arrays.fill(block.hits, 0)
+        : WordSet.super.probe(columns);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Scratch;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -33,17 +34,15 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
     return keys.isEmpty() ? SmallSet.EMPTY : of(keys.words, keys.size);
   }
 
-  /** Those of the {@code live} bits at whose index {@code words} holds a key of this set. */
-  long matches(long[] words, long live);
+  /** As {@link Probe#find}, for a block whose keys have been read. */
+  void find(Scratch block, int count);
 
   @Override
   default Probe probe(List<KeyColumn> columns) {
-
     KeyColumn column = columns.getFirst();
-    long[] words = new long[Long.SIZE];
-    return (base, live) -> {
-      column.read(base, live, words);
-      return matches(words, live);
+    return (base, block, count) -> {
+      column.read(base, block.rows, count, block.keys);
+      find(block, count);
     };
   }
 }

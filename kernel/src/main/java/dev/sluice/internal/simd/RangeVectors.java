@@ -4,14 +4,17 @@ import static dev.sluice.internal.simd.Species.BYTES;
 import static dev.sluice.internal.simd.Species.DOUBLES;
 import static dev.sluice.internal.simd.Species.FLOATS;
 import static dev.sluice.internal.simd.Species.INTS;
+import static dev.sluice.internal.simd.Species.INT_BITS;
 import static dev.sluice.internal.simd.Species.LONGS;
+import static dev.sluice.internal.simd.Species.LONG_BITS;
 import static dev.sluice.internal.simd.Species.SHORTS;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
-import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.OR;
 
+import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
@@ -19,20 +22,23 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.ShortVector;
-import jdk.incubator.vector.VectorMask;
 
 /**
- * Range tests of 64 rows at a time, which narrow the first {@code words} words of {@code live}.
+ * Range tests that narrow the first {@code words} words of {@code live}.
  *
  * <p>NEON has no instruction that turns a mask into bits, and {@code toLong} takes several per
  * vector. So for wide lanes each passing lane adds its bit to an accumulator, which is reduced once
- * it is full. Unsigned comparisons are made signed by a bias, as AVX2 has none.
+ * it is full. Unsigned comparisons are made signed by a bias, as AVX2 has none. Each loop is flat,
+ * because C2 wraps a short inner loop in more set-up than it has work.
  */
 public final class RangeVectors {
-  private static final IntVector INT_BITS =
-      IntVector.broadcast(INTS, 1).lanewise(LSHL, IntVector.zero(INTS).addIndex(1));
-  private static final LongVector LONG_BITS =
-      LongVector.broadcast(LONGS, 1).lanewise(LSHL, LongVector.zero(LONGS).addIndex(1));
+  /**
+   * Zeros that C2 cannot see are constant. A constant it would make anew for each use, on a busy
+   * vector unit.
+   */
+  private static final int[] NO_INTS = new int[INTS.length()];
+
+  private static final long[] NO_LONGS = new long[LONGS.length()];
 
   private RangeVectors() {}
 
@@ -53,122 +59,162 @@ public final class RangeVectors {
     }
   }
 
-  private static void keepBytes(MemorySegment data, byte bias, byte limit, long[] live, int words) {
-    for (int w = 0; w < words; w++) {
-      long passed = 0;
-      for (int i = 0; i < Long.SIZE; i += BYTES.length()) {
-        passed |=
-            ByteVector.fromMemorySegment(BYTES, data, (long) w * Long.SIZE + i, LITTLE_ENDIAN)
-                    .add(bias)
-                    .compare(LE, limit)
-                    .toLong()
-                << i;
+  private static void keepBytes(
+      MemorySegment segment, byte bias, byte limit, long[] live, int words) {
+    MemorySegment data = Segments.local(segment);
+    long passed = 0;
+    for (int row = 0; row < words * Long.SIZE; row += BYTES.length()) {
+      passed |=
+          ByteVector.fromMemorySegment(BYTES, data, row, LITTLE_ENDIAN)
+                  .add(bias)
+                  .compare(LE, limit)
+                  .toLong()
+              << row;
+      if (((row + BYTES.length()) & 63) == 0) {
+        live[row >>> 6] &= passed;
+        passed = 0;
       }
-      live[w] &= passed;
     }
   }
 
   private static void keepShorts(
-      MemorySegment data, short bias, short limit, long[] live, int words) {
-    for (int w = 0; w < words; w++) {
-      long passed = 0;
-      for (int i = 0; i < Long.SIZE; i += SHORTS.length()) {
-        passed |=
-            ShortVector.fromMemorySegment(
-                        SHORTS, data, ((long) w * Long.SIZE + i) * Short.BYTES, LITTLE_ENDIAN)
-                    .add(bias)
-                    .compare(LE, limit)
-                    .toLong()
-                << i;
-      }
-      live[w] &= passed;
-    }
-  }
-
-  private static void keepInts(MemorySegment data, int bias, int limit, long[] live, int words) {
-    for (int half = 0; half < 2 * words; half++) {
-      if (live[half / 2] != 0) {
-        IntVector bits = IntVector.zero(INTS);
-        for (int i = 0; i < Integer.SIZE; i += INTS.length()) {
-          VectorMask<Integer> passed =
-              IntVector.fromMemorySegment(
-                      INTS, data, ((long) half * Integer.SIZE + i) * Integer.BYTES, LITTLE_ENDIAN)
+      MemorySegment segment, short bias, short limit, long[] live, int words) {
+    MemorySegment data = Segments.local(segment);
+    long passed = 0;
+    for (int row = 0; row < words * Long.SIZE; row += SHORTS.length()) {
+      passed |=
+          ShortVector.fromMemorySegment(SHORTS, data, 2L * row, LITTLE_ENDIAN)
                   .add(bias)
-                  .compare(LE, limit);
-          bits = bits.or(INT_BITS.lanewise(LSHL, i).and(passed.toVector()));
-        }
-        keepHalf(live, half, bits.reduceLanes(ADD));
+                  .compare(LE, limit)
+                  .toLong()
+              << row;
+      if (((row + SHORTS.length()) & 63) == 0) {
+        live[row >>> 6] &= passed;
+        passed = 0;
       }
     }
   }
 
-  private static void keepLongs(MemorySegment data, long bias, long limit, long[] live, int words) {
-    for (int w = 0; w < words; w++) {
-      if (live[w] != 0) {
-        LongVector bits = LongVector.zero(LONGS);
-        for (int i = 0; i < Long.SIZE; i += LONGS.length()) {
-          VectorMask<Long> passed =
-              LongVector.fromMemorySegment(
-                      LONGS, data, ((long) w * Long.SIZE + i) * Long.BYTES, LITTLE_ENDIAN)
-                  .add(bias)
-                  .compare(LE, limit);
-          bits = bits.or(LONG_BITS.lanewise(LSHL, i).and(passed.toVector()));
-        }
-        live[w] &= bits.reduceLanes(ADD);
+  private static void keepInts(MemorySegment segment, int bias, int limit, long[] live, int words) {
+    MemorySegment data = Segments.local(segment);
+    int lanes = INTS.length();
+    IntVector none = IntVector.fromArray(INTS, NO_INTS, 0);
+    IntVector bits = none;
+    for (int row = 0; row < words * Long.SIZE; row += 2 * lanes) {
+      var a =
+          IntVector.fromMemorySegment(INTS, data, 4L * row, LITTLE_ENDIAN)
+              .add(bias)
+              .compare(LE, limit);
+      var b =
+          IntVector.fromMemorySegment(INTS, data, 4L * row + 4L * lanes, LITTLE_ENDIAN)
+              .add(bias)
+              .compare(LE, limit);
+      bits =
+          bits.or(
+              none.blend(IntVector.fromArray(INTS, INT_BITS, row & 31), a)
+                  .add(none.blend(IntVector.fromArray(INTS, INT_BITS, (row & 31) + lanes), b)));
+      if (((row + 2 * lanes) & 31) == 0) {
+        keepHalfWord(live, row, bits.reduceLanes(ADD));
+        bits = none;
       }
     }
   }
 
-  public static void keepFloats(MemorySegment data, float low, float high, long[] live, int words) {
-    for (int half = 0; half < 2 * words; half++) {
-      if (live[half / 2] != 0) {
-        IntVector bits = IntVector.zero(INTS);
-        for (int i = 0; i < Integer.SIZE; i += FLOATS.length()) {
-          FloatVector values =
-              FloatVector.fromMemorySegment(
-                  FLOATS, data, ((long) half * Integer.SIZE + i) * Float.BYTES, LITTLE_ENDIAN);
-          bits =
-              bits.or(
-                  INT_BITS
-                      .lanewise(LSHL, i)
-                      .and(
-                          values
-                              .compare(GE, low)
-                              .and(values.compare(LE, high))
-                              .cast(INTS)
-                              .toVector()));
-        }
-        keepHalf(live, half, bits.reduceLanes(ADD));
+  private static void keepLongs(
+      MemorySegment segment, long bias, long limit, long[] live, int words) {
+    MemorySegment data = Segments.local(segment);
+    int lanes = LONGS.length();
+    LongVector none = LongVector.fromArray(LONGS, NO_LONGS, 0);
+    LongVector bits = none;
+    for (int row = 0; row < words * Long.SIZE; row += 2 * lanes) {
+      var a =
+          LongVector.fromMemorySegment(LONGS, data, 8L * row, LITTLE_ENDIAN)
+              .add(bias)
+              .compare(LE, limit);
+      var b =
+          LongVector.fromMemorySegment(LONGS, data, 8L * row + 8L * lanes, LITTLE_ENDIAN)
+              .add(bias)
+              .compare(LE, limit);
+      bits =
+          bits.or(
+              none.blend(LongVector.fromArray(LONGS, LONG_BITS, row & 63), a)
+                  .add(none.blend(LongVector.fromArray(LONGS, LONG_BITS, (row & 63) + lanes), b)));
+      if (((row + 2 * lanes) & 63) == 0) {
+        live[row >>> 6] &= bits.reduceLanes(ADD);
+        bits = none;
+      }
+    }
+  }
+
+  /** Keeps the floats at or above a bound, or those at or below it. */
+  public static void keepFloats(
+      MemorySegment segment, float bound, boolean above, long[] live, int words) {
+    MemorySegment data = Segments.local(segment);
+    int lanes = FLOATS.length();
+    IntVector none = IntVector.fromArray(INTS, NO_INTS, 0);
+    IntVector bits = none;
+    for (int row = 0; row < words * Long.SIZE; row += 2 * lanes) {
+      var x = FloatVector.fromMemorySegment(FLOATS, data, 4L * row, LITTLE_ENDIAN);
+      var y = FloatVector.fromMemorySegment(FLOATS, data, 4L * row + 4L * lanes, LITTLE_ENDIAN);
+      var a = (above ? x.compare(GE, bound) : x.compare(LE, bound)).cast(INTS);
+      var b = (above ? y.compare(GE, bound) : y.compare(LE, bound)).cast(INTS);
+      bits =
+          bits.or(
+              none.blend(IntVector.fromArray(INTS, INT_BITS, row & 31), a)
+                  .add(none.blend(IntVector.fromArray(INTS, INT_BITS, (row & 31) + lanes), b)));
+      if (((row + 2 * lanes) & 31) == 0) {
+        keepHalfWord(live, row, bits.reduceLanes(ADD));
+        bits = none;
       }
     }
   }
 
   public static void keepDoubles(
-      MemorySegment data, double low, double high, long[] live, int words) {
-    for (int w = 0; w < words; w++) {
-      if (live[w] != 0) {
-        LongVector bits = LongVector.zero(LONGS);
-        for (int i = 0; i < Long.SIZE; i += DOUBLES.length()) {
-          DoubleVector values =
-              DoubleVector.fromMemorySegment(
-                  DOUBLES, data, ((long) w * Long.SIZE + i) * Double.BYTES, LITTLE_ENDIAN);
-          bits =
-              bits.or(
-                  LONG_BITS
-                      .lanewise(LSHL, i)
-                      .and(
-                          values
-                              .compare(GE, low)
-                              .and(values.compare(LE, high))
-                              .cast(LONGS)
-                              .toVector()));
-        }
-        live[w] &= bits.reduceLanes(ADD);
+      MemorySegment segment, double bound, boolean above, long[] live, int words) {
+    MemorySegment data = Segments.local(segment);
+    int lanes = DOUBLES.length();
+    LongVector none = LongVector.fromArray(LONGS, NO_LONGS, 0);
+    LongVector bits = none;
+    for (int row = 0; row < words * Long.SIZE; row += 2 * lanes) {
+      var x = DoubleVector.fromMemorySegment(DOUBLES, data, 8L * row, LITTLE_ENDIAN);
+      var y = DoubleVector.fromMemorySegment(DOUBLES, data, 8L * row + 8L * lanes, LITTLE_ENDIAN);
+      var a = (above ? x.compare(GE, bound) : x.compare(LE, bound)).cast(LONGS);
+      var b = (above ? y.compare(GE, bound) : y.compare(LE, bound)).cast(LONGS);
+      bits =
+          bits.or(
+              none.blend(LongVector.fromArray(LONGS, LONG_BITS, row & 63), a)
+                  .add(none.blend(LongVector.fromArray(LONGS, LONG_BITS, (row & 63) + lanes), b)));
+      if (((row + 2 * lanes) & 63) == 0) {
+        live[row >>> 6] &= bits.reduceLanes(ADD);
+        bits = none;
       }
     }
   }
 
-  private static void keepHalf(long[] live, int half, int passed) {
-    live[half / 2] &= ~(Integer.toUnsignedLong(~passed) << (half % 2 * Integer.SIZE));
+  /**
+   * Keeps the rows whose 32-bit offsets are {@code length} apart, and returns the OR of all rows'
+   * lengths.
+   */
+  public static int keepLength(MemorySegment segment, int length, long[] live, int words) {
+    MemorySegment offsets = Segments.local(segment);
+    IntVector none = IntVector.fromArray(INTS, NO_INTS, 0);
+    IntVector bits = none;
+    IntVector signs = none;
+    for (int row = 0; row < words * Long.SIZE; row += INTS.length()) {
+      var lengths =
+          IntVector.fromMemorySegment(INTS, offsets, 4L * row + 4, LITTLE_ENDIAN)
+              .sub(IntVector.fromMemorySegment(INTS, offsets, 4L * row, LITTLE_ENDIAN));
+      signs = signs.or(lengths);
+      bits = bits.or(none.blend(IntVector.fromArray(INTS, INT_BITS, row & 31), lengths.eq(length)));
+      if (((row + INTS.length()) & 31) == 0) {
+        keepHalfWord(live, row, bits.reduceLanes(ADD));
+        bits = none;
+      }
+    }
+    return signs.reduceLanes(OR);
+  }
+
+  private static void keepHalfWord(long[] live, int row, int passed) {
+    live[row >>> 6] &= ~(Integer.toUnsignedLong(~passed) << (row & Integer.SIZE));
   }
 }

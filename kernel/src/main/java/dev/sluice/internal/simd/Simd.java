@@ -11,7 +11,15 @@ public final class Simd {
   public static final boolean ENABLED =
       hasVectorApi() && (FORCED_BITS == null ? hasOptimisingCompiler() : FORCED_BITS > 0);
 
+  /** Fewer rows do not repay loading the Vector API, which is slow until it is compiled. */
+  private static final int LEAST_ROWS = 512;
+
   private Simd() {}
+
+  /** Whether to use vectors on this many rows. */
+  public static boolean suits(int rows) {
+    return ENABLED && rows >= LEAST_ROWS;
+  }
 
   private static boolean hasVectorApi() {
     try {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.simd;
 
+import java.util.stream.IntStream;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -20,6 +21,14 @@ final class Species {
   static final VectorSpecies<Long> LONGS = SHAPE.withLanes(long.class);
   static final VectorSpecies<Float> FLOATS = SHAPE.withLanes(float.class);
   static final VectorSpecies<Double> DOUBLES = SHAPE.withLanes(double.class);
+
+  /**
+   * Each row's bit in its word. They run on past one word, so that C2 can drop their bounds checks.
+   */
+  static final int[] INT_BITS = IntStream.range(0, 2 * Integer.SIZE).map(row -> 1 << row).toArray();
+
+  static final long[] LONG_BITS =
+      IntStream.range(0, 2 * Long.SIZE).mapToLong(row -> 1L << row).toArray();
 
   private Species() {}
 }

@@ -83,7 +83,10 @@ public final class CellWriters {
     }
     ByteCells cells = new ByteCells(values);
     if (domain instanceof Domain.Text) {
-      return (row, out) -> out.append(cells.segment(row), cells.start(row), cells.length(row));
+      return (row, out) -> {
+        int length = cells.moveTo(row);
+        out.append(cells.segment(), cells.start(), length);
+      };
     }
     return (row, out) -> out.append(ScalarText.ofBytes(cells.bytes(row), domain));
   }

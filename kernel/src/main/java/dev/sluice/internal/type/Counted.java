@@ -102,6 +102,12 @@ public record Counted(
     return unsigned ? Bits.lowest(width * Byte.SIZE) : -1L;
   }
 
+  /** Whether a word is that of some value of this type. */
+  public boolean holds(long word) {
+    int unusedBits = Long.SIZE - Math.min(width, Long.BYTES) * Byte.SIZE;
+    return ((word << unusedBits >> unusedBits) & mask()) == word;
+  }
+
   public BigInteger min() {
     return unsigned ? BigInteger.ZERO : max().not();
   }

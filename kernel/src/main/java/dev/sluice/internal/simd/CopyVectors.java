@@ -1,0 +1,85 @@
+package dev.sluice.internal.simd;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import dev.sluice.internal.Segments;
+import java.lang.foreign.MemorySegment;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/** Copies short values as whole 16-byte blocks. The next value overwrites the excess. */
+public final class CopyVectors {
+  public static final int BLOCK = 16;
+
+  /**
+   * The longest value that {@link #copyStrings} takes, and the most that it reads and writes for
+   * one.
+   */
+  public static final int MAX_STRING = 4 * BLOCK;
+
+  /** A note holds a string's length in this many low bits, and its start above them. */
+  public static final int LENGTH_BITS = 8;
+
+  private static final VectorSpecies<Byte> BLOCKS = ByteVector.SPECIES_128;
+
+  private CopyVectors() {}
+
+  /**
+   * Copies the strings of notes {@code from} to {@code to - 1}, and replaces each note with the end
+   * of its copy. Each takes as many blocks as the longest needs, so that no branch depends on its
+   * length.
+   *
+   * @param written where the first goes in {@code target}
+   * @return the index of the first note that is left, as its string is too long, or {@code to}
+   */
+  public static int copyStrings(
+      MemorySegment dataSegment,
+      MemorySegment noteSegment,
+      int from,
+      int to,
+      int longest,
+      MemorySegment targetSegment,
+      int written) {
+    MemorySegment data = Segments.local(dataSegment);
+    MemorySegment notes = Segments.local(noteSegment);
+    MemorySegment target = Segments.local(targetSegment);
+    long end = written;
+    for (int i = from; i < to; i++) {
+      long note = Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
+      long start = note >>> LENGTH_BITS;
+      long length = note & ((1 << LENGTH_BITS) - 1);
+      ByteVector.fromMemorySegment(BLOCKS, data, start, LITTLE_ENDIAN)
+          .intoMemorySegment(target, end, LITTLE_ENDIAN);
+      if (longest > BLOCK) {
+        ByteVector.fromMemorySegment(BLOCKS, data, start + BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, end + BLOCK, LITTLE_ENDIAN);
+        if (longest > 2 * BLOCK) {
+          ByteVector.fromMemorySegment(BLOCKS, data, start + 2 * BLOCK, LITTLE_ENDIAN)
+              .intoMemorySegment(target, end + 2 * BLOCK, LITTLE_ENDIAN);
+          if (length > 3 * BLOCK) {
+            ByteVector.fromMemorySegment(BLOCKS, data, start + 3 * BLOCK, LITTLE_ENDIAN)
+                .intoMemorySegment(target, end + 3 * BLOCK, LITTLE_ENDIAN);
+            if (length > MAX_STRING) {
+              return i;
+            }
+          }
+        }
+      }
+      end += length;
+      notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+    }
+    return to;
+  }
+
+  /** Gathers values of one block each. */
+  public static void copyBlocks(
+      MemorySegment sourceSegment, char[] rows, int count, MemorySegment targetSegment) {
+    MemorySegment source = Segments.local(sourceSegment);
+    MemorySegment target = Segments.local(targetSegment);
+    for (int i = 0; i < count; i++) {
+      ByteVector.fromMemorySegment(BLOCKS, source, (long) rows[i] * BLOCK, LITTLE_ENDIAN)
+          .intoMemorySegment(target, (long) i * BLOCK, LITTLE_ENDIAN);
+    }
+  }
+}
