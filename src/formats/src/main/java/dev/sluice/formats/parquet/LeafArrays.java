@@ -6,29 +6,30 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.hardwood.Validity;
+import dev.hardwood.internal.writer.BooleanArrayColumnSource;
+import dev.hardwood.internal.writer.ColumnSource;
+import dev.hardwood.internal.writer.DoubleArrayColumnSource;
+import dev.hardwood.internal.writer.FloatArrayColumnSource;
+import dev.hardwood.internal.writer.IntArrayColumnSource;
+import dev.hardwood.internal.writer.LogicalTypeValueRange;
+import dev.hardwood.internal.writer.LongArrayColumnSource;
 import dev.hardwood.schema.ColumnSchema;
-import dev.hardwood.writer.ColumnBatch;
 import dev.sluice.DataException;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
-import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.jspecify.annotations.Nullable;
 
 /** Copies a vector's values at some positions into an array of their Parquet type. */
 final class LeafArrays {
   private static final long MILLIS_PER_DAY = 86_400_000;
-  private static final int ARRAY_OVERHEAD = 20;
 
   private final Values source;
   private final ArrowType type;
@@ -44,7 +45,6 @@ final class LeafArrays {
     this.positions = positions;
     this.width = source instanceof Values.Fixed fixed ? fixed.width() : 0;
     this.data = source instanceof Values.Fixed fixed ? fixed.data() : MemorySegment.NULL;
-    this.size = (long) positions.length * Integer.BYTES;
   }
 
   /** About how many bytes {@link #stage} has taken. */
@@ -52,40 +52,45 @@ final class LeafArrays {
     return size;
   }
 
-  /** Copies now, and hands the copy to Hardwood later. {@code nulls} is null if it is required. */
-  Consumer<ColumnBatch> stage(ColumnSchema column, @Nullable Validity nulls) {
-    int at = column.columnIndex();
-    return switch (column.type()) {
-      case BOOLEAN -> {
-        boolean[] values = booleans();
-        yield nulls == null ? o -> o.booleans(at, values) : o -> o.booleans(at, values, nulls);
+  ColumnSource stage(ColumnSchema column) {
+    LogicalTypeValueRange range = LogicalTypeValueRange.of(column);
+    ColumnSource staged =
+        switch (column.type()) {
+          case BOOLEAN -> new BooleanArrayColumnSource(booleans());
+          case FLOAT -> new FloatArrayColumnSource(floats());
+          case DOUBLE -> new DoubleArrayColumnSource(doubles());
+          case INT32 -> {
+            int[] values = ints();
+            requireWithin(range, i -> range.contains(values[i]));
+            yield new IntArrayColumnSource(values);
+          }
+          case INT64 -> {
+            long[] values = longs();
+            requireWithin(range, i -> range.contains(values[i]));
+            yield new LongArrayColumnSource(values);
+          }
+          case BYTE_ARRAY -> StagedBytes.of(source, positions);
+          case FIXED_LEN_BYTE_ARRAY, INT96 -> {
+            StagedBytes values =
+                StagedBytes.of(at -> fixedWidth(at, column.typeLength()), positions);
+            requireWithin(range, i -> range.containsUnscaled(values.get(i)));
+            yield values;
+          }
+        };
+    size =
+        staged instanceof StagedBytes bytes
+            ? bytes.heldBytes()
+            : (long) positions.length * Long.BYTES;
+    return staged;
+  }
+
+  /** Other readers trust a decimal's precision, and that a time lies within its day. */
+  private void requireWithin(LogicalTypeValueRange range, IntPredicate holds) {
+    for (int i = 0; range.isBounded() && i < positions.length; i++) {
+      if (positions[i] >= 0 && !holds.test(i)) {
+        throw cannotHold("a value beyond the range of " + range.annotation());
       }
-      case INT32 -> {
-        int[] values = ints();
-        yield nulls == null ? o -> o.ints(at, values) : o -> o.ints(at, values, nulls);
-      }
-      case INT64 -> {
-        long[] values = longs();
-        yield nulls == null ? o -> o.longs(at, values) : o -> o.longs(at, values, nulls);
-      }
-      case FLOAT -> {
-        float[] values = floats();
-        yield nulls == null ? o -> o.floats(at, values) : o -> o.floats(at, values, nulls);
-      }
-      case DOUBLE -> {
-        double[] values = doubles();
-        yield nulls == null ? o -> o.doubles(at, values) : o -> o.doubles(at, values, nulls);
-      }
-      case BYTE_ARRAY -> {
-        byte[][] values = arrays(variableWidth(), new byte[0]);
-        yield nulls == null ? o -> o.bytes(at, values) : o -> o.bytes(at, values, nulls);
-      }
-      case FIXED_LEN_BYTE_ARRAY, INT96 -> {
-        int length = column.typeLength();
-        byte[][] values = arrays(position -> fixedWidth(position, length), new byte[length]);
-        yield nulls == null ? o -> o.fixed(at, values) : o -> o.fixed(at, values, nulls);
-      }
-    };
+    }
   }
 
   private boolean[] booleans() {
@@ -150,7 +155,7 @@ final class LeafArrays {
 
   private long[] longs() {
     long[] values = new long[positions.length];
-    size += (long) values.length * Integer.BYTES;
+
     for (int i = 0; i < values.length; i++) {
       int at = positions[i];
       if (at >= 0) {
@@ -178,39 +183,11 @@ final class LeafArrays {
 
   private double[] doubles() {
     double[] values = new double[positions.length];
-    size += (long) values.length * Integer.BYTES;
+
     for (int i = 0; i < values.length; i++) {
       values[i] = positions[i] < 0 ? 0 : data.getAtIndex(JAVA_DOUBLE_UNALIGNED, positions[i]);
     }
     return values;
-  }
-
-  /** Rows that share a dictionary's entry share its array. */
-  private byte[][] arrays(IntFunction<byte[]> valueAt, byte[] absent) {
-    byte[][] values = new byte[positions.length][];
-    byte[][] shared = source.length() < positions.length ? new byte[source.length()][] : null;
-    for (int i = 0; i < values.length; i++) {
-      int at = positions[i];
-      byte[] value = at < 0 ? absent : shared == null ? null : shared[at];
-      if (value == null) {
-        value = valueAt.apply(at);
-        size += ARRAY_OVERHEAD + value.length;
-        if (shared != null) {
-          shared[at] = value;
-        }
-      }
-      values[i] = value;
-    }
-    return values;
-  }
-
-  private IntFunction<byte[]> variableWidth() {
-    ByteCells cells = new ByteCells(source);
-    return at -> {
-      byte[] value = new byte[cells.length(at)];
-      MemorySegment.copy(cells.segment(at), JAVA_BYTE, cells.start(at), value, 0, value.length);
-      return value;
-    };
   }
 
   private byte[] fixedWidth(int at, int length) {

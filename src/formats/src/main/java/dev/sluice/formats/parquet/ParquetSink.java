@@ -10,7 +10,6 @@ import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.FileSchema;
 import dev.hardwood.writer.ParquetFileWriter;
-import dev.hardwood.writer.WriterConfig;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink;
 import java.io.IOException;
@@ -66,7 +65,8 @@ public final class ParquetSink implements Sink {
   private final WritableByteChannel channel;
   private final Target target;
   private final FileSchema named;
-  private final WriterConfig config;
+  private final CompressionCodec codec;
+  private final Queue<GroupEncoder> idleEncoders = new ConcurrentLinkedQueue<>();
   private final Queue<Job> unstarted = new ConcurrentLinkedQueue<>();
   private final Deque<Job> unwritten = new ArrayDeque<>();
   private final List<RowGroup> written = new ArrayList<>();
@@ -93,7 +93,7 @@ public final class ParquetSink implements Sink {
     this.channel = channel;
     this.target = new Target(schema, types);
     this.named = FileSchema.fromSchemaElements(target.footerSchema());
-    this.config = WriterConfig.builder().codec(CompressionCodec.valueOf(codec.name())).build();
+    this.codec = CompressionCodec.valueOf(codec.name());
   }
 
   @Override
@@ -134,14 +134,21 @@ public final class ParquetSink implements Sink {
 
   private void endGroup() {
     List<Staged> batches = collected;
-    Job job =
-        new Job(new FutureTask<>(() -> Piece.encode(batches, target, config)), collectedBytes);
+    Job job = new Job(new FutureTask<>(() -> encodeGroup(batches)), collectedBytes);
     unwritten.add(job);
     unstarted.add(job);
     backlogBytes += collectedBytes;
     collected = new ArrayList<>();
     collectedRows = 0;
     collectedBytes = 0;
+  }
+
+  private Piece encodeGroup(List<Staged> batches) throws IOException {
+    GroupEncoder idle = idleEncoders.poll();
+    GroupEncoder encoder = idle != null ? idle : new GroupEncoder(target.encodingSchema(), codec);
+    Piece piece = encoder.encode(batches);
+    idleEncoders.add(encoder);
+    return piece;
   }
 
   private void writeFirst() throws IOException {

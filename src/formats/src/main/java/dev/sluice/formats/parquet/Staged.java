@@ -1,18 +1,18 @@
 package dev.sluice.formats.parquet;
 
 import dev.hardwood.Validity;
-import dev.hardwood.writer.ColumnBatch;
+import dev.hardwood.internal.writer.ColumnSource;
+import dev.hardwood.internal.writer.RecordShredder;
 import dev.sluice.DataException;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.parquet.Target.Part;
 import dev.sluice.internal.column.Cells;
 import dev.sluice.internal.column.Layouts;
 import dev.sluice.internal.column.Values;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +22,20 @@ import org.jspecify.annotations.Nullable;
  * <p>Each node is read at a list of positions, in which -1 is NULL. So dictionaries, runs, list
  * views and the elements that a NULL list hides all come down to choosing positions.
  */
-final class Staged implements Consumer<ColumnBatch> {
+final class Staged {
   private final Target target;
   private final int rowCount;
-  private final List<Consumer<ColumnBatch>> parts = new ArrayList<>();
+  private final ColumnSource[] leaves;
+  private final @Nullable Validity[] leafValidities;
+  private final Map<String, Validity> groupValidities = new HashMap<>();
+  private final Map<String, int[]> listOffsets = new HashMap<>();
   private long size;
 
   Staged(Batch batch, Target target) {
     this.target = target;
     this.rowCount = batch.rowCount();
+    this.leaves = new ColumnSource[target.encodingSchema().getColumnCount()];
+    this.leafValidities = new Validity[leaves.length];
     int[] rows = new int[rowCount];
     Arrays.setAll(rows, row -> row);
     for (int i = 0; i < target.columns().size(); i++) {
@@ -56,28 +61,28 @@ final class Staged implements Consumer<ColumnBatch> {
     return size;
   }
 
-  @Override
-  public void accept(ColumnBatch out) {
-    parts.forEach(part -> part.accept(out));
+  /** Tells a shredder how the batch nests, and returns its leaves. */
+  ColumnSource[] bindTo(RecordShredder shredder) {
+    shredder.bind(leaves, leafValidities, groupValidities, groupValidities, listOffsets);
+    return leaves;
   }
 
   private void add(Part part, Values stored, int[] given) {
     Values values = Cells.plain(stored);
     int[] positions = locate(stored, given);
     Validity validity = validity(part, given, positions);
+    if (validity != null && part.kind() != Target.Kind.LEAF) {
+      groupValidities.put(part.path(), validity);
+    }
     switch (part.kind()) {
       case LEAF -> {
         LeafArrays arrays = new LeafArrays(values, positions);
-        parts.add(arrays.stage(target.encodingSchema().getColumn(part.leaf()), validity));
+        leaves[part.leaf()] = arrays.stage(target.encodingSchema().getColumn(part.leaf()));
+        leafValidities[part.leaf()] = validity;
         size += arrays.size();
       }
-      case STRUCT -> {
-        if (validity != null) {
-          parts.add(out -> out.struct(part.path(), validity));
-        }
-        addMembers(part, values, positions);
-      }
-      case LIST, MAP -> addLists(part, (Values.Sequences) values, positions, validity);
+      case STRUCT -> addMembers(part, values, positions);
+      case LIST, MAP -> addLists(part, (Values.Sequences) values, positions);
     }
   }
 
@@ -87,8 +92,7 @@ final class Staged implements Consumer<ColumnBatch> {
     }
   }
 
-  private void addLists(
-      Part part, Values.Sequences lists, int[] positions, @Nullable Validity validity) {
+  private void addLists(Part part, Values.Sequences lists, int[] positions) {
     int[] offsets = new int[positions.length + 1];
     for (int i = 0; i < positions.length; i++) {
       long start = positions[i] < 0 ? 0 : lists.start(positions[i]);
@@ -103,13 +107,12 @@ final class Staged implements Consumer<ColumnBatch> {
       }
     }
     size += (long) offsets.length * Integer.BYTES;
-    String path = part.path();
+    listOffsets.put(part.path(), offsets);
     if (part.kind() == Target.Kind.MAP) {
-      parts.add(validity == null ? o -> o.map(path, offsets) : o -> o.map(path, offsets, validity));
+
       addMembers(part, lists.items(), elements);
     } else {
-      parts.add(
-          validity == null ? o -> o.list(path, offsets) : o -> o.list(path, offsets, validity));
+
       add(part.children().getFirst(), lists.items(), elements);
     }
   }
@@ -126,24 +129,30 @@ final class Staged implements Consumer<ColumnBatch> {
     return positions;
   }
 
-  /** Null for a required part, which may be absent only where its parent is. */
+  /** Null if no value is NULL. A required part may be absent only where its parent is. */
   private static @Nullable Validity validity(Part part, int[] given, int[] positions) {
+    int signs = 0;
+    for (int position : positions) {
+      signs |= position;
+    }
+    if (signs >= 0) {
+      return null;
+    }
     if (!part.field().isNullable()) {
-      if (!Arrays.equals(given, positions)) {
-        for (int i = 0; i < given.length; i++) {
-          if (given[i] >= 0 && positions[i] < 0) {
-            throw new DataException("holds a NULL where its schema allows none");
-          }
+      for (int i = 0; i < given.length; i++) {
+        if (given[i] >= 0 && positions[i] < 0) {
+          throw new DataException("holds a NULL where its schema allows none");
         }
       }
       return null;
     }
     long[] words = new long[Math.ceilDiv(positions.length, Long.SIZE)];
-    int any = 0;
+    Arrays.fill(words, -1);
     for (int i = 0; i < positions.length; i++) {
-      words[i >>> 6] |= (long) (~positions[i] >>> 31) << i;
-      any |= positions[i];
+      if (positions[i] < 0) {
+        words[i >>> 6] &= ~(1L << i);
+      }
     }
-    return any < 0 ? Validity.of(words) : Validity.NO_NULLS;
+    return Validity.of(words);
   }
 }

@@ -9,8 +9,6 @@ import dev.sluice.internal.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
@@ -88,17 +86,6 @@ final class Target {
       footer.add(renamed(derived, original.name(), original.fieldId()));
     }
     return footer;
-  }
-
-  /** Rewords Hardwood's complaint about a value, which names a column as {@code Column 2 (3)}. */
-  String withColumnNames(String message) {
-    Matcher column = Pattern.compile("Column \\d+ \\((\\d+)\\)| at row \\d+").matcher(message);
-    return column.replaceAll(
-        found ->
-            found.group(1) == null
-                ? ""
-                : Matcher.quoteReplacement(
-                    "column '" + named.get(Integer.parseInt(found.group(1))).name() + "'"));
   }
 
   private static Field withDictionary(Field plain, @Nullable DictionaryEncoding encoding, int id) {
