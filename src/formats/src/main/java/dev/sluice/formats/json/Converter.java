@@ -27,10 +27,10 @@ final class Converter {
   private final BufferAllocator allocator;
   private final VectorBuffers buffers;
 
-  Converter(byte[] bytes, BufferAllocator allocator) {
+  Converter(byte[] bytes, VectorBuffers buffers, BufferAllocator allocator) {
     this.bytes = bytes;
     this.allocator = allocator;
-    this.buffers = new VectorBuffers(allocator);
+    this.buffers = buffers;
   }
 
   /** {@code found} is null for a key that the block lacks. */
@@ -118,20 +118,31 @@ final class Converter {
       int start = cells.start(picked[i]);
       if (isNull(start)) {
         buffers.setNull(i);
-      } else if (bytes[start] == '"') {
-        Content content = Content.of(bytes, start);
-        if (!content.isUnicode()) {
-          throw misfit(column, start, "Unicode text: it has half of a surrogate pair", i);
-        }
-        System.arraycopy(
-            content.bytes(), content.from(), out, filled, content.to() - content.from());
-        filled += content.to() - content.from();
       } else {
-        filled = Text.copyCompact(bytes, start, Text.end(bytes, start), out, filled);
+        int end = bytes[start] == '"' ? Text.plainEnd(bytes, start + 1) : start;
+        if (bytes[end] == '"') {
+          Text.copy(bytes, start + 1, out, filled, end - start - 1);
+          filled += end - start - 1;
+        } else {
+          filled = appendRewritten(column, start, i, out, filled);
+        }
       }
       offsets[i + 1] = filled;
     }
     return buffers.toText(column.field());
+  }
+
+  /** Appends a string that has escapes, or another value, and returns the index after it. */
+  private int appendRewritten(JsonColumn column, int start, int index, byte[] out, int filled) {
+    if (bytes[start] != '"') {
+      return Text.copyCompact(bytes, start, Text.end(bytes, start), out, filled);
+    }
+    Content content = Content.of(bytes, start);
+    if (!content.isUnicode()) {
+      throw misfit(column, start, "Unicode text: it has half of a surrogate pair", index);
+    }
+    System.arraycopy(content.bytes(), content.from(), out, filled, content.to() - content.from());
+    return filled + content.to() - content.from();
   }
 
   private void fillStruct(FieldVector vector, JsonColumn column, Cells cells, int[] picked) {

@@ -5,9 +5,11 @@ import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.text.TextBlock;
+import dev.sluice.formats.text.VectorBuffers;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Queue;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +21,18 @@ final class JsonChunk implements Chunk {
   private final JsonTable table;
   private final TextBlock block;
   private final boolean first;
+  private final Queue<VectorBuffers> spareBuffers;
   private final BufferAllocator allocator;
   private final BitSet verified = new BitSet();
   private @Nullable Records records;
 
-  JsonChunk(JsonTable table, TextBlock block, boolean first, BufferAllocator allocator) {
+  JsonChunk(
+      JsonTable table,
+      TextBlock block,
+      boolean first,
+      Queue<VectorBuffers> spareBuffers,
+      BufferAllocator allocator) {
+    this.spareBuffers = spareBuffers;
     this.table = table;
     this.block = block;
     this.first = first;
@@ -105,8 +114,15 @@ final class JsonChunk implements Chunk {
   }
 
   private Batch batch(List<JsonColumn> columns, int[] rows) {
-    Converter converter = new Converter(records().bytes(), allocator);
-    return Batch.build(rows.length, columns.size(), i -> convert(converter, columns.get(i), rows));
+    VectorBuffers spare = spareBuffers.poll();
+    VectorBuffers buffers = spare != null ? spare : new VectorBuffers(allocator);
+    try {
+      Converter converter = new Converter(records().bytes(), buffers, allocator);
+      return Batch.build(
+          rows.length, columns.size(), i -> convert(converter, columns.get(i), rows));
+    } finally {
+      spareBuffers.add(buffers);
+    }
   }
 
   private FieldVector convert(Converter converter, JsonColumn column, int[] rows) {

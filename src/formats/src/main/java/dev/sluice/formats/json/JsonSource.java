@@ -10,6 +10,7 @@ import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.text.TextBlock;
 import dev.sluice.formats.text.TextBlocks;
 import dev.sluice.formats.text.TextInput;
+import dev.sluice.formats.text.VectorBuffers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +132,7 @@ public final class JsonSource implements Source {
 
   private final class Blocks implements Scan {
     private final TextBlocks blocks;
+    private final Queue<VectorBuffers> spareBuffers = new ConcurrentLinkedQueue<>();
     private boolean started;
 
     Blocks(boolean last) throws IOException {
@@ -140,7 +144,7 @@ public final class JsonSource implements Source {
       TextBlock block = blocks.next();
       boolean first = !started;
       started = true;
-      return block == null ? null : new JsonChunk(table, block, first, allocator);
+      return block == null ? null : new JsonChunk(table, block, first, spareBuffers, allocator);
     }
 
     @Override

@@ -1,7 +1,15 @@
 package dev.sluice.formats.json;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /** Finds the ends of values in JSON text. Only the parser judges whether the text is valid. */
 final class Text {
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+
   private Text() {}
 
   static boolean isSpace(byte next) {
@@ -28,10 +36,35 @@ final class Text {
   /** The index of the first quote or backslash from {@code from}, in a valid string. */
   static int plainEnd(byte[] bytes, int from) {
     int at = from;
+    for (; at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      long stops = stops((long) WORD.get(bytes, at));
+      if (stops != 0) {
+        return at + (Long.numberOfTrailingZeros(stops) >>> 3);
+      }
+    }
     while (bytes[at] != '"' && bytes[at] != '\\') {
       at++;
     }
     return at;
+  }
+
+  /** Eight bytes at once: the lowest bit set lies in the first quote or backslash. */
+  private static long stops(long word) {
+    long quotes = word ^ ('"' * ONES);
+    long slashes = word ^ ('\\' * ONES);
+    return (((quotes - ONES) & ~quotes) | ((slashes - ONES) & ~slashes)) & (ONES << 7);
+  }
+
+  /**
+   * Copies bytes, and may overwrite some that follow them. Two words beat a call for short text.
+   */
+  static void copy(byte[] from, int start, byte[] to, int at, int length) {
+    if (length <= 16 && start <= from.length - 16 && at <= to.length - 16) {
+      WORD.set(to, at, (long) WORD.get(from, start));
+      WORD.set(to, at + 8, (long) WORD.get(from, start + 8));
+    } else {
+      System.arraycopy(from, start, to, at, length);
+    }
   }
 
   /** The index after a number or word in a valid record. */
