@@ -59,7 +59,7 @@ final class FilterCommand implements Command {
     if (Collections.frequency(data, Streams.DASH) > 1) {
       throw new UsageException("standard input can be read only once, but - is given twice");
     }
-    VectorModule.loadIfWorthwhile(data);
+
     JobResult result;
     try (var allocator = new RootAllocator()) {
       result = filter(written, new ReadFlags(arguments, streams, allocator), outputs, allocator);
@@ -82,6 +82,7 @@ final class FilterCommand implements Command {
         new StepMaker(
             reading.references(), StepFlags.zone(arguments), arguments.has(StepFlags.LENIENT));
     try (Source source = reading.open()) {
+      VectorModule.loadIfWorthwhile(source.size(), reading.isText(source));
       List<Step> steps = maker.make(written);
       var job = new FilterJob(source, Filter.of(steps), allocator);
       job.threads(reading.threads());

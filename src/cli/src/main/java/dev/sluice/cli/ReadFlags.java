@@ -84,6 +84,16 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
     return inputs(cellOptions());
   }
 
+  /** Whether the inputs are text, going by the first. A pipe without a name is CSV. */
+  boolean isText(Source source) {
+    return arguments
+        .value(FROM)
+        .map(Format::named)
+        .or(() -> source.paths().stream().findFirst().flatMap(Format::ofPath))
+        .orElse(Format.CSV)
+        .isText();
+  }
+
   int threads() {
     return arguments
         .integer(THREADS, 1, MAX_THREADS)

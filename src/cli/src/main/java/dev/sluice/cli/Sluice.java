@@ -17,7 +17,7 @@ public final class Sluice {
     // Arrow's Schema builds a Jackson mapper on first use: 50 ms that another core can spend now.
     Thread.ofPlatform().daemon().start(() -> new Schema(List.of()).getFields());
     Thread.ofPlatform().daemon().start(HeapKeeper::watch);
-int exitCode = run(List.of(args), Streams.standard());
+    int exitCode = run(List.of(args), Streams.standard());
     // System.exit first searches every jar for a logger, so a run that can simply end does.
     if (exitCode != Failures.DONE || hasLingeringThreads()) {
       System.exit(exitCode);

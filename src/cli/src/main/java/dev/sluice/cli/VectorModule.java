@@ -1,8 +1,5 @@
 package dev.sluice.cli;
 
-import java.io.File;
-import java.util.List;
-
 /**
  * Loads the Vector API while the command runs.
  *
@@ -12,18 +9,16 @@ import java.util.List;
  */
 final class VectorModule {
   /** Below this, scalar loops finish before vector ones would have been loaded and compiled. */
-  private static final long WORTHWHILE_BYTES = 8 << 20;
+  private static final long WORTHWHILE_BYTES = 64L << 20;
+
+  /** Text takes far longer to parse than to test, so it takes far more to repay that cost. */
+  private static final long WORTHWHILE_TEXT_BYTES = 8L << 30;
 
   private VectorModule() {}
 
-  /** Loads the module, unless the inputs are plain files that are small in all. */
-  static void loadIfWorthwhile(List<String> inputs) {
-    long bytes = 0;
-    for (String input : inputs) {
-      var file = new File(input);
-      bytes += file.isFile() ? file.length() : WORTHWHILE_BYTES;
-    }
-    if (bytes >= WORTHWHILE_BYTES) {
+  /** Loads the module if the input is large. The size of a pipe, which is unknown, is negative. */
+  static void loadIfWorthwhile(long bytes, boolean text) {
+    if (text ? bytes >= WORTHWHILE_TEXT_BYTES : bytes < 0 || bytes >= WORTHWHILE_BYTES) {
       load();
     }
   }

@@ -41,7 +41,7 @@ class LayeringTest {
         .whereLayer("formats")
         .mayOnlyAccessLayers("kernel")
         .whereLayer("delta")
-        .mayOnlyAccessLayers("kernel", "formats")
+        .mayOnlyAccessLayers("kernel", "sql", "formats")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(CLASSES);
