@@ -36,7 +36,7 @@ record BoundStep(
       return new BoundStep(
           expression, condition, resolver.columns(), predicate, Steps.onMiss(step), null);
     } catch (InvalidStepException invalid) {
-      if (step instanceof Steps.Lenient) {
+      if (step instanceof Steps.Lenient && invalid.isSkippable()) {
         return new BoundStep(
             expression,
             Condition.Constant.TRUE,

@@ -44,8 +44,8 @@ public sealed interface Column extends Serializable {
     public int indexIn(Schema schema) {
       int count = schema.getFields().size();
       if (index < 0 || index >= count) {
-        throw new InvalidStepException(
-            "no column at index " + index + "; there are " + count + ", counted from 0");
+        throw InvalidStepException.badColumn(
+            "no column at index " + index + "; there are " + count + ", counted from 0", -1);
       }
       return index;
     }

@@ -12,6 +12,7 @@ public final class InvalidStepException extends SluiceException {
   private final int position;
   private final int step;
   private final String expression;
+  private final boolean skippable;
 
   /** Creates an error about a step as a whole. */
   public InvalidStepException(String reason) {
@@ -20,16 +21,30 @@ public final class InvalidStepException extends SluiceException {
 
   /** Creates an error at a position, counted from 0, in the step's text. */
   public InvalidStepException(String reason, int position) {
-    this(reason, position, -1, "", null);
+    this(reason, position, -1, "", true, null);
+  }
+
+  /**
+   * Creates an error about a column that is unknown, ambiguous or cannot be read. Not even a
+   * {@linkplain Step#lenient() lenient} step is skipped for it.
+   */
+  public static InvalidStepException badColumn(String reason, int position) {
+    return new InvalidStepException(reason, position, -1, "", false, null);
   }
 
   private InvalidStepException(
-      String reason, int position, int step, String expression, @Nullable Throwable cause) {
+      String reason,
+      int position,
+      int step,
+      String expression,
+      boolean skippable,
+      @Nullable Throwable cause) {
     super(place(step, expression, position) + reason, cause);
     this.reason = reason;
     this.position = position;
     this.step = step;
     this.expression = expression;
+    this.skippable = skippable;
   }
 
   private static String place(int step, String expression, int position) {
@@ -41,7 +56,16 @@ public final class InvalidStepException extends SluiceException {
   }
 
   InvalidStepException inStep(int step, String expression) {
-    return new InvalidStepException(reason, position, step, expression, this);
+    return new InvalidStepException(reason, position, step, expression, skippable, this);
+  }
+
+  /** The same error, at a position in the step's text. */
+  public InvalidStepException at(int position) {
+    return new InvalidStepException(reason, position, step, expression, skippable, this);
+  }
+
+  boolean isSkippable() {
+    return skippable;
   }
 
   /** What is wrong, without its place. */

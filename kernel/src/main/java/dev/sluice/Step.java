@@ -66,7 +66,7 @@ public sealed interface Step extends Serializable
 
   /**
    * This step, skipped where it is invalid. It then keeps its place in the waterfall, with {@link
-   * Waterfall.StepCount#error()} set. Errors in the data are never skipped.
+   * Waterfall.StepCount#error()} set. A bad column name and errors in the data are never skipped.
    */
   default Step lenient() {
     return this instanceof Steps.Lenient ? this : new Steps.Lenient(this);

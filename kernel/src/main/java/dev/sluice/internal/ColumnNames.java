@@ -56,7 +56,7 @@ public final class ColumnNames {
   public int indexOf(String name, int position) {
     List<Integer> similar = byFoldedName.get(fold(name));
     if (similar == null) {
-      throw new InvalidStepException(
+      throw InvalidStepException.badColumn(
           "unknown column " + Spelling.quote(name) + "; " + suggestion(name), position);
     }
     List<Integer> exact = similar.stream().filter(index -> names.get(index).equals(name)).toList();
@@ -67,7 +67,7 @@ public final class ColumnNames {
               .limit(MAX_LISTED_COLUMNS)
               .map(index -> Spelling.quote(names.get(index)) + " (index " + index + ")")
               .collect(Collectors.joining(" or "));
-      throw new InvalidStepException(
+      throw InvalidStepException.badColumn(
           "column " + Spelling.quote(name) + " is ambiguous: it could be " + choices, position);
     }
     return matches.getFirst();

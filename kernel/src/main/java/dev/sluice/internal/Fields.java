@@ -75,11 +75,12 @@ public final class Fields {
   }
 
   public static InvalidStepException missingDictionary(Field field) {
-    return new InvalidStepException(
+    return InvalidStepException.badColumn(
         "column "
             + name(field)
             + " is dictionary-encoded; pass the DictionaryProvider that holds dictionary "
-            + field.getDictionary().getId());
+            + field.getDictionary().getId(),
+        -1);
   }
 
   /** The type that an extension type is stored as, or any other type itself. */

@@ -128,7 +128,7 @@ final class Binder {
     try {
       return column(Column.named(name.name()).indexIn(schema));
     } catch (InvalidStepException e) {
-      throw new InvalidStepException(e.reason(), name.position());
+      throw e.at(name.position());
     }
   }
 
