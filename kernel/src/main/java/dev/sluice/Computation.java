@@ -22,7 +22,8 @@ public interface Computation extends Serializable {
   interface Evaluator {
     /**
      * Tests the live rows of a morsel. Bit {@code i % 64} of word {@code i / 64} stands for row
-     * {@code morsel.firstRow() + i}.
+     * {@code morsel.firstRow() + i}. Only the first {@link Morsel#wordCount()} words of each array
+     * count; the rest hold anything.
      *
      * @param live the rows to test; clear those whose result is not TRUE
      * @param nulls zero on entry; set the live rows whose result is NULL

@@ -85,7 +85,8 @@ public final class ByteCells {
       long place = data.word(view + Long.BYTES);
       // Without a branch, as short and long values mix unpredictably.
       long outOfLine = (Values.Views.MAX_INLINE - length) >> 63;
-      buffer = (int) ((Integer.toUnsignedLong((int) place) + 1) & outOfLine);
+      // A negative index keeps its sign, so that -1 cannot come to mean the views themselves.
+      buffer = (((int) place + 1) | ((int) place & Integer.MIN_VALUE)) & (int) outOfLine;
       start = (place >> Integer.SIZE & outOfLine) | ((view + Integer.BYTES) & ~outOfLine);
     } else if (layout == Long.BYTES) {
       start = offsets.word(8L * row);
