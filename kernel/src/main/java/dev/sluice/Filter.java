@@ -157,7 +157,7 @@ public final class Filter implements Serializable {
 
   /** Filters a reader batch by batch. Closing the result leaves the source open. */
   public FilteredReader stream(ArrowReader source, BufferAllocator allocator) {
-    return new FilteredReader(this, source, allocator);
+    return new FilteredReader(this, source, false, allocator);
   }
 
   @Override

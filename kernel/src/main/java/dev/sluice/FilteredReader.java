@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class FilteredReader extends ArrowReader {
   private final Filter filter;
   private final ArrowReader source;
+  private final boolean ownsSource;
   private @Nullable Run run;
 
-  FilteredReader(Filter filter, ArrowReader source, BufferAllocator allocator) {
+  FilteredReader(Filter filter, ArrowReader source, boolean ownsSource, BufferAllocator allocator) {
     super(allocator);
     this.filter = filter;
     this.source = source;
+    this.ownsSource = ownsSource;
   }
 
   /** The counts of all batches read so far. */
@@ -78,15 +80,20 @@ public final class FilteredReader extends ArrowReader {
   }
 
   @Override
-  public void close(boolean closeReadSource) {
+  public void close(boolean closeReadSource) throws IOException {
     if (run != null) {
       run.rows.close();
+    }
+    if (closeReadSource) {
+      closeReadSource();
     }
   }
 
   @Override
-  protected void closeReadSource() {
-    // The source belongs to the caller.
+  protected void closeReadSource() throws IOException {
+    if (ownsSource) {
+      source.close();
+    }
   }
 
   private Run run() throws IOException {
