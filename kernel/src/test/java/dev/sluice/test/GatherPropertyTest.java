@@ -69,8 +69,7 @@ class GatherPropertyTest extends ArrowTest {
           try (Table table = Table.random(List.of(field), dice.below(300), allocator, dice)) {
             BitSet nulls = new BitSet();
             for (int row = 0; row < table.rowCount(); row++) {
-              Object cell = table.cells(0).get(row);
-              nulls.set(row, (cell instanceof Cells.Member member ? member.value() : cell) == null);
+              nulls.set(row, Cells.isNull(table.cells(0).get(row)));
             }
             assertThat(kept(table, "x is null")).isEqualTo(nulls.stream().toArray());
             nulls.flip(0, table.rowCount());

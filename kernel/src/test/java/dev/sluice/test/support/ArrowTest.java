@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -37,6 +39,10 @@ public abstract class ArrowTest {
   /** A table of one column, {@code x}. */
   protected final Table column(ArrowType type, Object... cells) {
     return table().with("x", type, cells);
+  }
+
+  protected static Object[] cells(int length, IntFunction<Object> cell) {
+    return IntStream.range(0, length).mapToObj(cell).toArray();
   }
 
   protected static int[] kept(Table table, Step... steps) {

@@ -28,6 +28,11 @@ public final class Cells {
   /** A cell of a union, in the child at an index. */
   public record Member(int child, Object value) {}
 
+  /** Whether a cell is NULL, as that of a union is when its member is. */
+  public static boolean isNull(Object cell) {
+    return cell instanceof Member member ? isNull(member.value()) : cell == null;
+  }
+
   static byte[] encode(ArrowType type, Object cell) {
     int width = Types.width(type);
     return switch (cell) {

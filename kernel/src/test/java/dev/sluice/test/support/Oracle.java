@@ -55,6 +55,11 @@ public final class Oracle {
     };
   }
 
+  /** An object that equals that of any other cell with the same numeric value. */
+  public static Object exactValue(ArrowType type, Object cell) {
+    return isNaN(cell) ? Double.NaN : number(type, cell).stripTrailingZeros();
+  }
+
   static boolean isNaN(Object value) {
     return value instanceof Double number && number.isNaN();
   }

@@ -12,7 +12,6 @@ import dev.sluice.Step;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -188,7 +187,7 @@ public record RandomRules(Table table, BufferAllocator allocator, Dice dice) {
 
   /** NULL for a NULL cell. The oracle is slow, so it sees each value once. */
   private IntFunction<Boolean> test(int column, Predicate<Object> test) {
-    Map<Object, Boolean> known = new IdentityHashMap<>();
+    var known = new IdentityHashMap<Object, Boolean>();
     List<?> cells = table.cells(column);
     return row -> cells.get(row) == null ? null : known.computeIfAbsent(cells.get(row), test::test);
   }

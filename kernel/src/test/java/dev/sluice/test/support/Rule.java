@@ -29,9 +29,7 @@ public record Rule(Step step, Condition condition, IntFunction<Boolean> truth) {
   }
 
   public Rule not() {
-    return new Rule(
-        Condition.not(condition),
-        row -> truth.apply(row) instanceof Boolean known ? (Boolean) !known : null);
+    return new Rule(Condition.not(condition), row -> truth.apply(row) == null ? null : !keeps(row));
   }
 
   public static Rule and(List<Rule> terms) {

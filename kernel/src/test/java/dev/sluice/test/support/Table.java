@@ -1,5 +1,6 @@
 package dev.sluice.test.support;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -40,7 +41,15 @@ public final class Table implements AutoCloseable {
   }
 
   public Table with(String name, ArrowType type, Object... cells) {
-    return with(Types.field(name, type), Arrays.asList(cells));
+    return with(
+        Types.field(name, type),
+        Arrays.stream(cells)
+            .map(
+                cell ->
+                    cell instanceof Integer || cell instanceof Long
+                        ? BigInteger.valueOf(((Number) cell).longValue())
+                        : cell)
+            .toList());
   }
 
   public VectorSchemaRoot batch() {

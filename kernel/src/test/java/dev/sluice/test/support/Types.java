@@ -158,12 +158,22 @@ public final class Types {
   static int width(ArrowType type) {
     return switch (type) {
       case ArrowType.Int integer -> integer.getBitWidth() / 8;
-      case ArrowType.FloatingPoint floats -> 2 << floats.getPrecision().ordinal();
+      case ArrowType.FloatingPoint floats ->
+          switch (floats.getPrecision()) {
+            case HALF -> 2;
+            case SINGLE -> 4;
+            case DOUBLE -> 8;
+          };
       case ArrowType.Decimal decimal -> decimal.getBitWidth() / 8;
       case ArrowType.Date date -> date.getUnit() == DateUnit.DAY ? 4 : 8;
       case ArrowType.Time time -> time.getBitWidth() / 8;
       case ArrowType.Timestamp _, ArrowType.Duration _ -> 8;
-      case ArrowType.Interval interval -> 4 << interval.getUnit().ordinal();
+      case ArrowType.Interval interval ->
+          switch (interval.getUnit()) {
+            case YEAR_MONTH -> 4;
+            case DAY_TIME -> 8;
+            case MONTH_DAY_NANO -> 16;
+          };
       case ArrowType.FixedSizeBinary binary -> binary.getByteWidth();
       default -> 0;
     };
@@ -176,6 +186,11 @@ public final class Types {
 
   /** The digits after the second's decimal point. */
   static int scale(TimeUnit unit) {
-    return 3 * unit.ordinal();
+    return switch (unit) {
+      case SECOND -> 0;
+      case MILLISECOND -> 3;
+      case MICROSECOND -> 6;
+      case NANOSECOND -> 9;
+    };
   }
 }

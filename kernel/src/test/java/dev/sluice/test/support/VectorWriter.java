@@ -55,7 +55,8 @@ record VectorWriter(BufferAllocator allocator, MapDictionaryProvider dictionarie
             null);
   }
 
-  private void load(FieldVector vector, Field field, List<?> values) {
+  void load(FieldVector vector, Field field, List<?> values) {
+    vector.clear();
     List<?> cells = field.getDictionary() == null ? values : codes(field, values);
     ArrowType type = inMemory(field).getType();
     List<byte[]> buffers = new ArrayList<>();
@@ -266,7 +267,12 @@ record VectorWriter(BufferAllocator allocator, MapDictionaryProvider dictionarie
       values.add(values.isEmpty() || dice.oneIn(2) ? filler(plain) : dice.pick(values));
     }
     dice.shuffle(values);
-    dictionaries.put(new Dictionary(write(plain, values), encoding));
+    Dictionary earlier = dictionaries.lookup(encoding.getId());
+    if (earlier != null) {
+      load(earlier.getVector(), plain, values);
+    } else {
+      dictionaries.put(new Dictionary(write(plain, values), encoding));
+    }
     Map<Object, List<Integer>> places = new HashMap<>();
     places.computeIfAbsent(null, _ -> new ArrayList<>()).add(null);
     for (int code = 0; code < values.size(); code++) {
