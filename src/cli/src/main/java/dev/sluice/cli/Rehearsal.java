@@ -15,6 +15,8 @@ public final class Rehearsal {
 
   /** Takes the folder of the examples, and an empty one to write into. */
   public static void main(String[] args) {
+    // One class that the cache lacks would open the jars at every start, so main is run too.
+    Sluice.main(new String[] {"--help"});
     for (List<String> job : jobs(args[0], args[1])) {
       Streams standard = Streams.standard();
       Sluice.run(job, standard);
