@@ -1,14 +1,14 @@
 package dev.sluice.formats.ipc;
 
 import dev.sluice.DataException;
+import dev.sluice.internal.Fields;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.MetadataVersion;
-import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -20,8 +20,6 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * @param dictionaries by id, the encoding and the field of the values; inner dictionaries first
  */
 record IpcSchema(Schema schema, Map<Long, Encoded> dictionaries) {
-  /** Arrow C++ has the same limit. It also ends a damaged schema that contains itself. */
-  private static final int MAX_DEPTH = 64;
 
   record Encoded(DictionaryEncoding encoding, Field values) {}
 
@@ -33,10 +31,9 @@ record IpcSchema(Schema schema, Map<Long, Encoded> dictionaries) {
     if (version < MetadataVersion.V4) {
       throw new DataException("Arrow data from before version 0.8 is not supported");
     }
-    for (int i = 0; i < stored.fieldsLength(); i++) {
-      check(stored.fields(i), stored.fields(i).name(), version, 0);
-    }
-    return of(Schema.convertSchema(stored));
+    Schema message = StoredSchemas.convert(stored);
+    message.getFields().forEach(column -> requireLoadable(column, column, version));
+    return of(message);
   }
 
   /** Converts a schema as messages hold it, where an encoded field has the type of its values. */
@@ -54,30 +51,23 @@ record IpcSchema(Schema schema, Map<Long, Encoded> dictionaries) {
     return encoded.values;
   }
 
-  private static void check(
-      org.apache.arrow.flatbuf.Field field, String column, short version, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw unsupported(column, "is nested more than " + MAX_DEPTH + " levels deep");
+  private static void requireLoadable(Field field, Field column, short version) {
+    ArrowType type = Fields.storage(field.getType());
+    if (type instanceof ArrowType.Decimal decimal
+        && decimal.getBitWidth() != 128
+        && decimal.getBitWidth() != 256) {
+      throw unloadable(column, "a decimal" + decimal.getBitWidth(), "cast it to decimal128");
     }
-    if (field.typeType() == Type.Decimal) {
-      int bits = ((Decimal) field.type(new Decimal())).bitWidth();
-      if (bits != 128 && bits != 256) {
-        throw unsupported(
-            column,
-            "is a decimal" + bits + ", which Arrow Java cannot load; cast it to decimal128");
-      }
+    if (type instanceof ArrowType.Union && version < MetadataVersion.V5) {
+      throw unloadable(column, "a union from before Arrow 1.0", "save it again");
     }
-    if (field.typeType() == Type.Union && version < MetadataVersion.V5) {
-      throw unsupported(
-          column, "is a union from before Arrow 1.0, which Arrow Java cannot load; save it again");
-    }
-    for (int i = 0; i < field.childrenLength(); i++) {
-      check(field.children(i), column, version, depth + 1);
-    }
+    field.getChildren().forEach(child -> requireLoadable(child, column, version));
   }
 
-  private static DataException unsupported(String column, String reason) {
-    return new DataException("column '" + column + "' " + reason);
+  private static DataException unloadable(Field column, String what, String fix) {
+    return new DataException(
+        "column '%s' is %s, which Arrow Java cannot load; %s"
+            .formatted(column.getName(), what, fix));
   }
 
   private static List<Field> inMemory(List<Field> fields, Map<Long, Encoded> dictionaries) {

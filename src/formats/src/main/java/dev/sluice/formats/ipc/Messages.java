@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages of a stream, one after another. No length is trusted before its bytes are there. */
 abstract class Messages implements Closeable {
-  private static final int CONTINUATION = -1;
+  static final int CONTINUATION = -1;
 
   /** The next bytes, little-endian; fewer only where the input ends. */
   abstract ByteBuffer read(int length) throws IOException;
@@ -49,7 +49,11 @@ abstract class Messages implements Closeable {
       length = whole(read(Integer.BYTES), Integer.BYTES).getInt();
     }
     Damage.unless(length >= 0, "a message has a negative length");
-    return length == 0 ? null : Message.getRootAsMessage(whole(read(length), length));
+    if (length == 0) {
+      Damage.unless(!read(1).hasRemaining(), "more follows its end; were two streams joined?");
+      return null;
+    }
+    return Message.getRootAsMessage(whole(read(length), length));
   }
 
   private static ByteBuffer whole(ByteBuffer bytes, int length) {

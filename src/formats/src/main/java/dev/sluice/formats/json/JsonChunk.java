@@ -69,6 +69,13 @@ final class JsonChunk implements Chunk {
         throw lateKey(key);
       }
     }
+    for (int column : columns) {
+      // Converting a value shows that it fits its type, but any value fits text.
+      JsonColumn tested = table.column(column);
+      if (tested.reading().isText() || !tested.children().isEmpty()) {
+        verify(column);
+      }
+    }
     while (true) {
       int[] all = new int[records().count()];
       Arrays.setAll(all, row -> row);
@@ -86,12 +93,7 @@ final class JsonChunk implements Chunk {
   @Override
   public Batch take(Selection rows, List<Integer> columns) {
     requireKnownKeys();
-    for (int column : columns) {
-      if (!verified.get(column) && !table.keepsItsType(column, records())) {
-        throw new DataException("column \"" + table.column(column).name() + "\" changes its type");
-      }
-      verified.set(column);
-    }
+    columns.forEach(this::verify);
     return batch(columns.stream().map(table::column).toList(), rows.toIndices());
   }
 
@@ -101,6 +103,13 @@ final class JsonChunk implements Chunk {
     return batch(
         columns.stream().map(c -> JsonColumn.text(table.column(c).name())).toList(),
         rows.toIndices());
+  }
+
+  private void verify(int column) {
+    if (!verified.get(column) && !table.keepsItsType(column, records())) {
+      throw new DataException("column \"" + table.column(column).name() + "\" changes its type");
+    }
+    verified.set(column);
   }
 
   private void requireKnownKeys() {

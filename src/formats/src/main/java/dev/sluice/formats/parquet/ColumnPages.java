@@ -170,9 +170,7 @@ final class ColumnPages {
     long offset = start;
     long values = 0;
     while (values < metadata.numValues()) {
-      require(offset > 0 && offset < file.byteSize(), "a page lies outside the file");
-      ByteBuffer rest =
-          file.asSlice(offset, Math.min(file.byteSize() - offset, 1 << 30)).asByteBuffer();
+      ByteBuffer rest = from(file, offset);
       ThriftCompactReader reader = new ThriftCompactReader(rest, 0);
       PageHeader header = PageHeaderReader.read(reader);
       long length = (long) reader.getBytesRead() + header.compressedPageSize();
@@ -203,6 +201,13 @@ final class ColumnPages {
       values += size;
       offset += length;
     }
+  }
+
+  /** As much of the file from a page's start as a buffer holds. */
+  static ByteBuffer from(MemorySegment file, long offset) {
+    require(offset > 0 && offset < file.byteSize(), "a page lies outside the file");
+    return file.asSlice(offset, Math.min(file.byteSize() - offset, Integer.MAX_VALUE - 8))
+        .asByteBuffer();
   }
 
   private static void require(boolean holds, String otherwise) {

@@ -27,6 +27,7 @@ final class LeafTypes {
   private static final String UUID = "arrow.uuid";
   private static final String JSON = "arrow.json";
   private static final int INTERVAL_BYTES = 12;
+  private static final int MAX_DIGITS = 76;
 
   private LeafTypes() {}
 
@@ -42,7 +43,7 @@ final class LeafTypes {
       case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
           ArrowType.Utf8.INSTANCE;
       case LogicalType.IntType integer -> new ArrowType.Int(integer.bitWidth(), integer.isSigned());
-      case LogicalType.DecimalType decimal when decimal.precision() > 76 ->
+      case LogicalType.DecimalType decimal when decimal.precision() > MAX_DIGITS ->
           throw unsupported(column, "a decimal of more than 76 digits");
       case LogicalType.DecimalType(int precision, int scale) ->
           new ArrowType.Decimal(precision, scale, precision > 38 ? 256 : 128);
@@ -140,7 +141,7 @@ final class LeafTypes {
   }
 
   private static @Nullable Stored decimal(int precision, int scale) {
-    if (precision < 1 || scale < 0 || scale > precision) {
+    if (precision < 1 || precision > MAX_DIGITS || scale < 0 || scale > precision) {
       return null;
     }
     LogicalType logical = LogicalType.decimal(precision, scale);

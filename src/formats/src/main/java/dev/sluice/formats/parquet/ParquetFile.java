@@ -2,6 +2,7 @@ package dev.sluice.formats.parquet;
 
 import dev.hardwood.internal.reader.FileFooter;
 import dev.hardwood.internal.reader.ParquetMetadataReader;
+import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ParquetReadException;
@@ -36,7 +37,9 @@ final class ParquetFile {
     FileFooter footer = ParquetMetadataReader.read(new FooterInput(file));
     this.metadata = footer.metaData();
     for (RowGroup group : metadata.rowGroups()) {
-      if (group.numRows() < 0 || group.columns().size() != footer.schema().getColumnCount()) {
+      if (group.numRows() < 0
+          || group.columns().size() != footer.schema().getColumnCount()
+          || group.columns().stream().anyMatch(column -> lacksRows(column, group))) {
         throw new ParquetReadException("a row group does not match the schema");
       }
     }
@@ -57,6 +60,11 @@ final class ParquetFile {
     }
     keyValues.keySet().removeIf(StoredSchema::describesColumns);
     this.schema = new Schema(fields, keyValues);
+  }
+
+  /** A count of rows reads no page, so it would believe a damaged footer. */
+  private static boolean lacksRows(ColumnChunk column, RowGroup group) {
+    return column.metaData().numValues() < group.numRows();
   }
 
   String name() {

@@ -1,6 +1,5 @@
 package dev.sluice.formats.parquet;
 
-import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.RowGroup;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.Scan;
@@ -88,19 +87,6 @@ public final class ParquetSource implements Source {
     input.close();
   }
 
-  /** Equal chunks, judged by the larger of the values' stored and decoded sizes. */
-  private static int chunkRows(RowGroup group) {
-    double bytes = 0;
-    for (ColumnChunk column : group.columns()) {
-      var sizes = column.metaData().sizeStatistics();
-      Long text = sizes == null ? null : sizes.unencodedByteArrayDataBytes();
-      bytes += Math.max(column.metaData().totalUncompressedSize(), text == null ? 0 : text);
-      bytes += (double) column.metaData().numValues() * Long.BYTES;
-    }
-    long chunks = Math.max(Math.ceilDiv(group.numRows(), CHUNK_ROWS), (long) (bytes / CHUNK_BYTES));
-    return (int) Math.ceilDiv(group.numRows(), Math.max(1, chunks));
-  }
-
   private final class Chunks implements Scan {
     private final MemorySegment mapped;
     private final Iterator<RowGroup> groups = file.metadata().rowGroups().iterator();
@@ -108,6 +94,7 @@ public final class ParquetSource implements Source {
     private @Nullable RowGroupPages group;
     private long groupStart;
     private long nextRow;
+    private int chunkRows;
 
     Chunks(MemorySegment mapped) {
       this.mapped = mapped;
@@ -120,11 +107,16 @@ public final class ParquetSource implements Source {
           return null;
         }
         group = new RowGroupPages(mapped, groups.next());
+        long chunks =
+            Math.max(
+                Math.ceilDiv(group.metadata().numRows(), CHUNK_ROWS),
+                group.decodedSize() / CHUNK_BYTES);
+        chunkRows = (int) Math.ceilDiv(group.metadata().numRows(), Math.max(1, chunks));
         groupStart += nextRow;
         nextRow = 0;
       }
       long from = nextRow;
-      int rows = (int) Math.min(chunkRows(group.metadata()), group.metadata().numRows() - from);
+      int rows = (int) Math.min(chunkRows, group.metadata().numRows() - from);
       nextRow += rows;
       long share = bytesBefore(groupStart + nextRow) - bytesBefore(groupStart + from);
       return new ParquetChunk(

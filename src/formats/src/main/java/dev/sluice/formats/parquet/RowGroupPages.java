@@ -1,6 +1,12 @@
 package dev.sluice.formats.parquet;
 
+import dev.hardwood.internal.metadata.PageHeader;
+import dev.hardwood.internal.thrift.PageHeaderReader;
+import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.ColumnChunk;
+import dev.hardwood.metadata.ColumnMetaData;
+import dev.hardwood.metadata.PageType;
+import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +29,36 @@ final class RowGroupPages {
 
   RowGroup metadata() {
     return metadata;
+  }
+
+  /** About how many bytes all columns take once they are decoded. */
+  long decodedSize() {
+    double bytes = 0;
+    for (ColumnChunk column : metadata.columns()) {
+      ColumnMetaData values = column.metaData();
+      bytes +=
+          values.totalUncompressedSize()
+              + values.numValues() * (Long.BYTES + meanEntrySize(column));
+    }
+    return (long) bytes;
+  }
+
+  /** Long text in a dictionary takes little room in the file, and much in a vector. */
+  private double meanEntrySize(ColumnChunk column) {
+    if (column.metaData().type() != PhysicalType.BYTE_ARRAY) {
+      return 0;
+    }
+    try {
+      PageHeader first =
+          PageHeaderReader.read(
+              new ThriftCompactReader(ColumnPages.from(file, column.chunkStartOffset()), 0));
+      return first.type() == PageType.DICTIONARY_PAGE
+          ? (double) first.uncompressedPageSize()
+              / Math.max(1, first.dictionaryPageHeader().numValues())
+          : 0;
+    } catch (RuntimeException damaged) {
+      return 0; // It is reported, with its place, if the column is read.
+    }
   }
 
   ColumnPages column(ColumnSchema column) {

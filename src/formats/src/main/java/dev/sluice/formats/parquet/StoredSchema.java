@@ -1,8 +1,7 @@
 package dev.sluice.formats.parquet;
 
+import dev.sluice.formats.ipc.StoredSchemas;
 import dev.sluice.internal.Fields;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -39,9 +38,7 @@ final class StoredSchema {
       return List.of();
     }
     try {
-      byte[] bytes = Base64.getDecoder().decode(stored);
-      return Schema.deserializeMessage(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN))
-          .getFields();
+      return StoredSchemas.read(Base64.getDecoder().decode(stored)).getFields();
     } catch (RuntimeException e) {
       return List.of();
     }

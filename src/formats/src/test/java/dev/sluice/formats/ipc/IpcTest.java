@@ -37,6 +37,7 @@ import org.apache.arrow.vector.complex.impl.UnionListWriter;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowDictionaryBatch;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -255,6 +256,25 @@ class IpcTest extends FormatTest {
       assertThatThrownBy(() -> LinkedLz4.inflate(frame, plain.length + 1, allocator))
           .hasMessageContaining("false length");
     }
+  }
+
+  @Test
+  void aSecondStreamIsNotPassedOver() throws IOException {
+    for (int i = 0; i < 2; i++) {
+      startEncodedColumn();
+      indices(-1);
+      ArrowStreamWriter.writeEndOfStream(stream, IpcOption.DEFAULT);
+    }
+    try (Source source = open(bytes.toByteArray())) {
+      assertThatThrownBy(() -> rows(source)).hasMessageContaining("more follows its end");
+    }
+  }
+
+  @Test
+  void anAbsurdDecimalIsRefused() throws IOException {
+    MessageSerializer.serialize(
+        stream, new Schema(List.of(Field.nullable("d", new ArrowType.Decimal(8_000_000, 2, 128)))));
+    assertThatThrownBy(() -> open(bytes.toByteArray())).hasMessageContaining("false precision");
   }
 
   @Test

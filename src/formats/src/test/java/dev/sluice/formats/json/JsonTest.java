@@ -190,6 +190,12 @@ class JsonTest extends FormatTest {
   }
 
   @Test
+  void aColumnThatSeemedTextMayStillBeNumbers() throws IOException {
+    Path file = file("{\"n\":\"NaN\"}\n".repeat(MANY) + "{\"n\":1.0}");
+    assertThat(filter(file, Format.JSONL, "n = '1'")).isEqualTo("{\"n\":1.0}\n");
+  }
+
+  @Test
   void objectsWhoseKeysAreDataStayText() throws IOException {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < 5000; i++) {

@@ -168,6 +168,23 @@ class ParquetTest extends FormatTest {
   }
 
   @Test
+  void longTextInADictionaryMakesSmallChunks() throws Exception {
+    long rows = 0;
+    try (Source source =
+            open(writtenByDuckDb("SELECT repeat('x', 4000) AS w FROM range(20000)", ""));
+        Scan scan = source.scan(true)) {
+      for (Chunk next = scan.next(); next != null; next = scan.next()) {
+        try (ParquetChunk chunk = (ParquetChunk) next) {
+          assertThat(chunk.firstRow()).isEqualTo(rows);
+          assertThat(chunk.rowCount()).isLessThan(8000);
+          rows += chunk.rowCount();
+        }
+      }
+    }
+    assertThat(rows).isEqualTo(20000);
+  }
+
+  @Test
   void stepsSeeTheFilesDictionary() throws Exception {
     try (Source source =
             open(writtenByDuckDb("SELECT 'w' || i % 3 AS w FROM range(1000) r(i)", ""));
