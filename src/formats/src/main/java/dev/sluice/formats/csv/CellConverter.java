@@ -67,10 +67,7 @@ final class CellConverter {
       return text(column, picked, true);
     }
     ValueParser parser = new ValueParser(column.name(), column.reading());
-    parse(column.index(), parser, column.guessed() ? null : picked);
-    if (column.guessed() && picked != null) {
-      buffers.keep(picked);
-    }
+    parse(column, parser, picked);
     return buffers.toFixedWidth(column.field(), parser.bitWidth());
   }
 
@@ -90,20 +87,21 @@ final class CellConverter {
     }
   }
 
-  private void parse(int column, ValueParser parser, int @Nullable [] picked) {
+  private void parse(CsvColumn column, ValueParser parser, int @Nullable [] picked) {
     int count = picked == null ? rows.count() : picked.length;
     buffers.start(count);
-    byte[] bytes = rows.bytes();
     long[] values = buffers.values();
     long[] highValues = parser.bitWidth() > Long.SIZE ? buffers.highValues() : null;
+    int index = column.index();
+    boolean checksAll = column.guessed();
+    int checked = 0;
     for (int i = 0; i < count; i++) {
       int row = picked == null ? i : picked[i];
-      long cell = rows.cell(row, column);
-      int start = CsvRows.start(cell);
-      int end = start + CsvRows.length(cell);
-      if (start < end
-          && !isNamedNull(bytes, start, end)
-          && (parser.parse(bytes, start, end) || parsePadded(parser, cell, row))) {
+      if (checksAll && checked < row) {
+        check(parser, index, checked, row);
+      }
+      checked = row + 1;
+      if (parseCell(parser, row, index)) {
         values[i] = parser.value();
         if (highValues != null) {
           highValues[i] = parser.highValue();
@@ -112,6 +110,26 @@ final class CellConverter {
         buffers.setNull(i);
       }
     }
+    if (checksAll) {
+      check(parser, index, checked, rows.count());
+    }
+  }
+
+  private void check(ValueParser parser, int column, int fromRow, int toRow) {
+    for (int row = fromRow; row < toRow; row++) {
+      parseCell(parser, row, column);
+    }
+  }
+
+  /** Leaves a cell's value in the parser. False if it is NULL. */
+  private boolean parseCell(ValueParser parser, int row, int column) {
+    byte[] bytes = rows.bytes();
+    long cell = rows.cell(row, column);
+    int start = CsvRows.start(cell);
+    int end = start + CsvRows.length(cell);
+    return start < end
+        && !isNamedNull(bytes, start, end)
+        && (parser.parse(bytes, start, end) || parsePadded(parser, cell, row));
   }
 
   /** Tries a cell again without its spaces. False if it means NULL. */

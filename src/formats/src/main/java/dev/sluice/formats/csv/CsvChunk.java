@@ -34,7 +34,7 @@ final class CsvChunk implements Chunk {
       converter = scan.borrowConverter();
       converter.rows().split(block);
       if (block.isLast()) {
-        scan.findings().setDroppedBlankRows(converter.rows().droppedBlankRows());
+        scan.findings().inspectEnd(converter.rows());
       }
     }
     return converter;

@@ -13,6 +13,7 @@ import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -54,7 +55,9 @@ public final class CsvSink implements Sink {
       CellWriter[] writers = new CellWriter[vectors.size()];
       Arrays.setAll(writers, column -> CellWriter.of(vectors.get(column), batch.dictionaries()));
       TextBuffer text = new TextBuffer();
+      int markable = firstNotText(vectors);
       for (int row = 0; row < batch.rowCount(); row++) {
+        int rowStart = text.length();
         for (int column = 0; column < writers.length; column++) {
           int start = text.length();
           if (writers[column].write(row, text)) {
@@ -62,9 +65,29 @@ public final class CsvSink implements Sink {
           }
           text.append(column + 1 < writers.length ? separator : '\n');
         }
+        if (text.length() - rowStart == writers.length && markable >= 0) {
+          markNullRow(text, rowStart + markable);
+        }
       }
       return new EncodedBytes(channel, text.array(), text.length());
     }
+  }
+
+  private static int firstNotText(List<FieldVector> vectors) {
+    for (int column = 0; column < vectors.size(); column++) {
+      if (vectors.get(column) instanceof BaseFixedWidthVector
+          && vectors.get(column).getField().getDictionary() == null) {
+        return column;
+      }
+    }
+    return -1;
+  }
+
+  /** A row of NULLs would read as a blank row. Outside a text column, {@code ""} is NULL too. */
+  private static void markNullRow(TextBuffer text, int cell) {
+    byte[] rest = Arrays.copyOfRange(text.array(), cell, text.length());
+    text.truncate(cell);
+    text.append(QUOTE).append(QUOTE).append(rest, 0, rest.length);
   }
 
   private void quoteIfNeeded(TextBuffer text, int start) {

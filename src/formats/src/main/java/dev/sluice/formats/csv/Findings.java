@@ -6,12 +6,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What threads come across in a file that may make a step's result surprise its author. */
 final class Findings {
+  private static final Words TOTALS = new Words("total", "totals", "total:", "grand total", "sum");
+
   private final Map<Integer, String> missingWords = new ConcurrentHashMap<>();
   private final Map<Integer, String> paddedCells = new ConcurrentHashMap<>();
   private volatile int droppedBlankRows;
+  private volatile @Nullable String totalLabel;
 
   /** Whether a cell of a text column, which is not empty, may be worth a note. */
   static boolean mayBeNotable(byte[] bytes, int from, int to) {
@@ -33,13 +37,32 @@ final class Findings {
     }
   }
 
-  void setDroppedBlankRows(int count) {
-    droppedBlankRows = count;
+  /** Looks at the file's last block. */
+  void inspectEnd(CsvRows rows) {
+    droppedBlankRows = rows.droppedBlankRows();
+    if (rows.count() > 0 && rows.width() > 1 && rows.fault() == null) {
+      byte[] label = rows.text(rows.cell(rows.count() - 1, 0));
+      totalLabel =
+          TOTALS.contains(label, 0, label.length)
+              ? ColumnProfile.quote(label, 0, label.length)
+              : null;
+    }
   }
 
   List<String> notesOnFile(String name) {
-    String rows = droppedBlankRows == 1 ? "1 blank row" : droppedBlankRows + " blank rows";
-    return droppedBlankRows == 0 ? List.of() : List.of(name + ": left out " + rows + " at the end");
+    List<String> notes = new ArrayList<>();
+    if (droppedBlankRows > 0) {
+      String rows = droppedBlankRows == 1 ? "1 blank row" : droppedBlankRows + " blank rows";
+      notes.add(name + ": left out " + rows + " at the end");
+    }
+    if (totalLabel != null) {
+      notes.add(
+          name
+              + ": the last row starts with "
+              + totalLabel
+              + ", and counts as a row like the others");
+    }
+    return notes;
   }
 
   List<String> notesOn(CsvColumn column) {

@@ -252,7 +252,14 @@ final class OpenPart {
 
     @Override
     public Batch take(Selection rows, List<Integer> columns) throws IOException {
-      return widen(chunk.take(rows, own(columns)), columns, Use.TYPED);
+      Batch taken = chunk.take(rows, own(columns));
+      try {
+        return widen(taken, columns, Use.TYPED);
+      } catch (DataException e) {
+        throw e.rowIndex() < 0
+            ? e
+            : new DataException(e.reason(), rows.toIndices()[(int) e.rowIndex()], e);
+      }
     }
 
     @Override

@@ -28,10 +28,15 @@ final class LocalOutput extends AbstractOutput {
     }
     // A private file must not become readable by being replaced.
     draft =
-        replaces && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null
+        replaces && hasPermissions(target)
             ? new TemporaryFile(
                 folder, PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(target)))
             : new TemporaryFile(folder);
+  }
+
+  private static boolean hasPermissions(Path file) {
+    return Files.exists(file)
+        && Files.getFileAttributeView(file, PosixFileAttributeView.class) != null;
   }
 
   @Override
@@ -50,6 +55,10 @@ final class LocalOutput extends AbstractOutput {
       // A rename would replace the file of a writer that came first. A link fails instead.
       Files.createLink(target, draft.path());
     } else {
+      if (hasPermissions(target)) {
+        // The draft was made with these, less what the umask took away.
+        Files.setPosixFilePermissions(draft.path(), Files.getPosixFilePermissions(target));
+      }
       Files.move(draft.path(), target, ATOMIC_MOVE);
     }
   }

@@ -89,7 +89,8 @@ public final class ValueParser {
 
   /** The low 64 bits of the last value. */
   public long value() {
-    return value;
+    // A double is worked out only now, as many cells are parsed just to check them.
+    return kind == Kind.DOUBLE ? Double.doubleToRawLongBits(number.toDouble()) : value;
   }
 
   /** The high 64 bits of the last decimal. */
@@ -147,13 +148,12 @@ public final class ValueParser {
   }
 
   private boolean floatingPoint() {
-    double nearest = number.toDouble();
     if (kind == Kind.FLOAT) {
-      value = Float.floatToRawIntBits((float) nearest);
-      return Float.isFinite((float) nearest) == number.isFinite();
+      float nearest = (float) number.toDouble();
+      value = Float.floatToRawIntBits(nearest);
+      return Float.isFinite(nearest) == number.isFinite();
     }
-    value = Double.doubleToRawLongBits(nearest);
-    return given ? Double.isFinite(nearest) == number.isFinite() : number.isDouble();
+    return number.isDouble() || (given && Double.isFinite(number.toDouble()));
   }
 
   private boolean decimal() {

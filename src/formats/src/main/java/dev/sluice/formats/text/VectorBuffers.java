@@ -74,22 +74,6 @@ public final class VectorBuffers {
     nullCount++;
   }
 
-  /** Keeps these rows of a fixed-width column, which are ascending. */
-  public void keep(int[] rows) {
-    count = rows.length;
-    nullCount = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      if ((validity[row >> 3] >> (row & 7) & 1) == 0) {
-        setNull(i);
-      } else {
-        validity[i >> 3] |= (byte) (1 << (i & 7));
-        values[i] = values[row];
-        highValues[i] = highValues[row];
-      }
-    }
-  }
-
   public FieldVector toFixedWidth(Field field, int bitWidth) {
     int size = bytesFor((long) count * bitWidth);
     try (ArrowBuf valid = copy(validity, bytesFor(count));

@@ -21,7 +21,8 @@ public final class Words {
   /** For each first byte, a bit for each length that a word with it has. */
   private final int[] lengths = new int[256];
 
-  Words(String... lowerCase) {
+  /** Takes the words in lower case. */
+  public Words(String... lowerCase) {
     words = new byte[lowerCase.length][];
     for (int i = 0; i < words.length; i++) {
       words[i] = lowerCase[i].getBytes(US_ASCII);

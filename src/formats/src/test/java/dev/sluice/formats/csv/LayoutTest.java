@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.DataException;
+import dev.sluice.Filter;
 import dev.sluice.formats.FileTestBase;
+import dev.sluice.formats.Output;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -132,6 +134,29 @@ class LayoutTest extends FileTestBase {
   void keepsARowOfNullsAmongOthers() throws IOException {
     assertThat(filter(write("nulls.csv", "a,b\n1,2\n,\n3,4\n"), "a is null").text())
         .isEqualTo("a,b\n,\n");
+  }
+
+  @Test
+  void saysWhatItLeftOutOrTookAtItsWord() throws IOException {
+    assertThat(
+            filter(write("sheet.csv", "Sales,\nname,n\n Ann,1\nTotal,1\n,\n"), "name != x")
+                .result()
+                .notes())
+        .satisfiesExactly(
+            note -> assertThat(note).contains("header is on line 2"),
+            note -> assertThat(note).contains("1 blank row"),
+            note -> assertThat(note).contains("\"Total\""),
+            note -> assertThat(note).contains("\" Ann\""));
+  }
+
+  @Test
+  void aLastRowOfNullsSurvivesBeingWritten() throws IOException {
+    run(
+        write("in.csv", "a,b\nx,1\n,NA\n"),
+        Filter.where(),
+        job -> job.to(Output.file(path("typed.arrow"))));
+    assertThat(values(write("out.csv", filter(path("typed.arrow")).text())))
+        .containsExactly(asList("x", "1"), asList(null, null));
   }
 
   static Stream<Map.Entry<String, String>> brokenForms() {

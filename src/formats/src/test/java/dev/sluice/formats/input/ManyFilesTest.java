@@ -4,10 +4,15 @@ import static java.util.Arrays.asList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.Filter;
 import dev.sluice.formats.FileTestBase;
+import dev.sluice.formats.Output;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +66,19 @@ class ManyFilesTest extends FileTestBase {
         .isEqualTo(duckDb("SELECT v, year, city FROM '" + path("t") + "/**/*.csv' ORDER BY v"));
     write("t/year=__HIVE_DEFAULT_PARTITION__/city=100%/part.csv", "v\n4\n");
     assertThat(filter(path("t"), "year is null").text()).isEqualTo("v,year,city\n4,,100%\n");
+  }
+
+  @Test
+  void refusesGzipThatIsCutOff() throws IOException {
+    String zipped = path("rows.csv.gz");
+    run(
+        write("rows.csv", "v\n" + lines(100_000, String::valueOf)),
+        Filter.where(),
+        job -> job.to(Output.file(zipped)));
+    byte[] bytes = Files.readAllBytes(Path.of(zipped));
+    write("rows.csv.gz", Arrays.copyOf(bytes, bytes.length - 5000));
+    assertThatThrownBy(() -> filter(zipped))
+        .hasMessage(zipped + ": the gzip data is damaged or cut off");
   }
 
   @Test
