@@ -44,17 +44,20 @@ final class CsvChunk implements Chunk {
     return converter().rows();
   }
 
-  boolean isLast() {
-    return block.isLast();
-  }
-
   @Override
   public long size() {
     return block.size();
   }
 
-  /** What each column holds in this chunk, passing over those already known to be text. */
-  List<ColumnProfile> profiles(boolean[] isText) {
+  /**
+   * What a chunk's columns hold.
+   *
+   * @param isLast whether no row follows, or none that can be read
+   */
+  record Contents(List<ColumnProfile> profiles, boolean isLast, boolean fillsUnusedColumn) {}
+
+  /** Profiles the columns, passing over those already known to be text. */
+  Contents contents(boolean[] isText) {
     List<ColumnProfile> profiles = new ArrayList<>();
     for (int column = 0; column < rows().width(); column++) {
       profiles.add(new ColumnProfile());
@@ -62,7 +65,8 @@ final class CsvChunk implements Chunk {
         converter().profile(column, profiles.getLast());
       }
     }
-    return profiles;
+    return new Contents(
+        profiles, block.isLast() || rows().fault() != null, rows().fillsUnusedColumn());
   }
 
   @Override

@@ -33,6 +33,7 @@ final class CsvRows {
   private int[] lines = new int[256];
   private int count;
   private int droppedBlankRows;
+  private boolean fillsUnusedColumn;
   private @Nullable String fault;
 
   /** With {@code rescues}, a ragged row is filled up or cut short instead of being a fault. */
@@ -60,6 +61,7 @@ final class CsvRows {
   void split(TextBlock block) {
     count = 0;
     droppedBlankRows = 0;
+    fillsUnusedColumn = false;
     lines[0] = 0;
     extraCells.clear();
     fault = block.isOversized() ? TextBlock.TOO_LONG : null;
@@ -136,6 +138,11 @@ final class CsvRows {
   /** What is wrong with the record after the last row, if anything. */
   @Nullable String fault() {
     return fault;
+  }
+
+  /** Whether the fault is only that a column thought unused holds something. */
+  boolean fillsUnusedColumn() {
+    return fillsUnusedColumn;
   }
 
   int count() {
@@ -308,6 +315,7 @@ final class CsvRows {
       } else if (found < width
           || found > width + layout.spareCells()
           || !isBlank(first + width, next)) {
+        fillsUnusedColumn = found > width && found <= width + layout.unused().size();
         fault = ragged(found);
         return false;
       }

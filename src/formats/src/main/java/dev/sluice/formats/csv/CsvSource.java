@@ -6,6 +6,7 @@ import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.TextStyle;
 import dev.sluice.formats.Workforce;
+import dev.sluice.formats.csv.CsvChunk.Contents;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.text.ColumnProfile;
 import dev.sluice.formats.text.Reading;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -28,10 +28,10 @@ public final class CsvSource implements Source {
   private final ReadOptions options;
   private final char usualSeparator;
   private final BufferAllocator allocator;
-  private final Layout layout;
+  private Layout layout;
   private final Map<Integer, ArrowType> givenTypes = new HashMap<>();
   private final Findings findings = new Findings();
-  private List<ColumnProfile> profiles;
+  private List<ColumnProfile> profiles = List.of();
   private List<CsvColumn> columns = List.of();
   private Schema schema = new Schema(List.of());
   private boolean seenAll;
@@ -50,16 +50,15 @@ public final class CsvSource implements Source {
     this.allocator = allocator;
     layout = LayoutFinder.find(file, options, usualSeparator);
     findGivenTypes();
-    profiles = blankProfiles();
-    seenAll = layout.names().isEmpty() || (!options.inferTypes() && givenTypes.isEmpty());
-    if (!seenAll) {
-      try (CsvScan scan = scanCells(false);
-          CsvChunk first = Objects.requireNonNull(scan.next())) {
-        profiles = first.profiles(new boolean[profiles.size()]);
-        seenAll = first.isLast() || first.fault() != null;
-      }
+    boolean needsCells =
+        options.inferTypes() || !givenTypes.isEmpty() || !layout.unused().isEmpty();
+    if (needsCells && !layout.names().isEmpty()) {
+      survey(new Workforce(1), false);
+    } else {
+      profiles = blankProfiles();
+      seenAll = true;
+      adoptOwnProfiles();
     }
-    adoptOwnProfiles();
   }
 
   private void findGivenTypes() {
@@ -156,25 +155,42 @@ public final class CsvSource implements Source {
   }
 
   @Override
+  public boolean mayGainColumns() {
+    return !seenAll && !layout.unused().isEmpty();
+  }
+
+  @Override
   public void infer(Workforce workforce) throws IOException {
     if (!seenAll) {
-      Survey survey = new Survey();
-      workforce.run(scanCells(false), survey);
+      survey(workforce, true);
+    }
+  }
+
+  /** Types the columns from the first block, or from the whole file. */
+  private void survey(Workforce workforce, boolean whole) throws IOException {
+    Survey survey = new Survey(whole);
+    workforce.run(scanCells(false), survey);
+    if (survey.fillsUnusedColumn) {
+      layout = layout.withAllColumns();
+      survey(workforce, whole);
+    } else {
       profiles = survey.total;
-      seenAll = true;
+      seenAll = survey.ended;
       adoptOwnProfiles();
     }
   }
 
   /** Profiles every cell that could still change a type. */
-  private final class Survey implements Workforce.Work<Survey.Part> {
-    record Part(List<ColumnProfile> profiles, boolean faulty) {}
-
+  private final class Survey implements Workforce.Work<Contents> {
     private final List<ColumnProfile> total = blankProfiles();
     private final boolean[] isText = new boolean[total.size()];
+    private final boolean whole;
+    private boolean ended;
+    private boolean fillsUnusedColumn;
 
-    Survey() {
-      for (int column = 0; column < isText.length; column++) {
+    Survey(boolean whole) {
+      this.whole = whole;
+      for (int column = 0; column < profiles.size(); column++) {
         isText[column] = profiles.get(column).isText();
         // The first block is profiled again, which changes nothing.
         total.get(column).add(profiles.get(column));
@@ -182,16 +198,18 @@ public final class CsvSource implements Source {
     }
 
     @Override
-    public Part process(Chunk chunk) {
-      return new Part(((CsvChunk) chunk).profiles(isText), chunk.fault() != null);
+    public Contents process(Chunk chunk) {
+      return ((CsvChunk) chunk).contents(isText);
     }
 
     @Override
-    public boolean accept(Part part) {
+    public boolean accept(Contents contents) {
       for (int column = 0; column < isText.length; column++) {
-        total.get(column).add(part.profiles().get(column));
+        total.get(column).add(contents.profiles().get(column));
       }
-      return !part.faulty();
+      ended = contents.isLast();
+      fillsUnusedColumn = contents.fillsUnusedColumn();
+      return whole && !ended;
     }
   }
 

@@ -147,7 +147,7 @@ final class LayoutFinder {
                 + (whole ? CsvRows.MISPLACED_QUOTE : TextBlock.TOO_LONG));
       }
       List<String> names = distinct(options.columnNames());
-      return new Layout(sample.dialect(), names, true, 0, start.length, 0, List.of());
+      return new Layout(sample.dialect(), names, List.of(), true, 0, start.length, 0, List.of());
     }
     int first = tableStart(sample);
     Row row = sample.rows().get(first);
@@ -172,18 +172,27 @@ final class LayoutFinder {
     while (!header && options.columnNames().isEmpty() && names.size() < row.width()) {
       names.add("");
     }
+    int width = names.size();
     int spareCells = 0;
     if (header && !options.autoLoader()) {
       names.replaceAll(String::strip);
-      while (names.getLast().isEmpty() && sample.spareCells(first + 1, names.size() - 1) > 0) {
-        names.removeLast();
+      while (names.get(width - 1).isEmpty() && sample.spareCells(first + 1, width - 1) > 0) {
+        width--;
       }
-      spareCells = sample.spareCells(first + 1, names.size());
       // One ragged row is no habit of the file.
-      spareCells = sample.usualRows() > 1 || names.size() < row.width() ? spareCells : 0;
+      int habitual = sample.usualRows() > 1 ? sample.spareCells(first + 1, width) : 0;
+      spareCells = Math.max(habitual, names.size() - width);
     }
+    List<String> all = distinct(names);
     return new Layout(
-        sample.dialect(), distinct(names), header, spareCells, offsetOfLine(lines), lines, notes);
+        sample.dialect(),
+        all.subList(0, width),
+        all.subList(width, all.size()),
+        header,
+        spareCells,
+        offsetOfLine(lines),
+        lines,
+        notes);
   }
 
   /** UTF-16 without a byte-order mark would pass as UTF-8 with a NUL beside each letter. */

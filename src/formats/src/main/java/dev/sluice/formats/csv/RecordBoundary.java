@@ -1,5 +1,8 @@
 package dev.sluice.formats.csv;
 
+import static dev.sluice.formats.text.ByteWords.HIGH_BITS;
+import static dev.sluice.formats.text.ByteWords.ONES;
+
 import dev.sluice.formats.text.Boundary;
 import dev.sluice.formats.text.ByteWords;
 import dev.sluice.formats.text.TextBlocks;
@@ -9,9 +12,6 @@ import dev.sluice.formats.text.TextBlocks;
  * backwards from the end, where a closing quote is usually near.
  */
 final class RecordBoundary implements Boundary {
-  private static final long ONES = ByteWords.ONES;
-  private static final long HIGH_BITS = 0x8080808080808080L;
-
   private final byte separator;
   private final byte quote;
   private final boolean padded;

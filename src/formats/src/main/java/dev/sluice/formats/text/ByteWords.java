@@ -9,6 +9,9 @@ public final class ByteWords {
   /** A one in each byte. */
   public static final long ONES = 0x0101010101010101L;
 
+  /** The top bit of each byte. */
+  public static final long HIGH_BITS = 0x8080808080808080L;
+
   /** The length of a short cell. */
   public static final int SHORT = 24;
 
@@ -34,7 +37,7 @@ public final class ByteWords {
   static long digits(long word, int count) {
     long values = (word ^ ZEROS) << (8 * (8 - count));
     // Adding 0x76 carries into a byte's top bit just where its value is above 9.
-    if ((((values + 0x76 * ONES) | values) & (0x80 * ONES)) != 0) {
+    if ((((values + 0x76 * ONES) | values) & HIGH_BITS) != 0) {
       return -1;
     }
     // Each product adds a lane to ten, a hundred or ten thousand times the one before it.

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them give the clean file's table, or an error that names the cause. */
 class LayoutTest extends FileTestBase {
@@ -105,6 +106,14 @@ class LayoutTest extends FileTestBase {
     Run run = filter(file, "column0 < 3");
     assertThat(run.text()).isEqualTo("1,\"Lee, Ann\",12.5\n2,José,-3.25\n");
     assertThat(run.result().notes()).singleElement().asString().contains("--header");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 200, 100_000})
+  void keepsAnUnnamedLastColumnThatHoldsSomething(int emptyRows) throws IOException {
+    String file =
+        write("scribbled.csv", "a,b,\n" + "1,x,\n".repeat(emptyRows) + "2,y,check this\n");
+    assertThat(filter(file, "b = y").text()).isEqualTo("a,b,column2\n2,y,check this\n");
   }
 
   @Test
