@@ -72,6 +72,12 @@ public final class Dice {
 
   /** A number of rows, one time in six at or past the end of a morsel. */
   public int length() {
+    // A run that forces a vector width has few trials, and short batches are not vectorized.
+    int length = anyLength();
+    return length < 512 && Integer.getInteger("sluice.vectorBits", 0) > 0 ? length + 512 : length;
+  }
+
+  private int anyLength() {
     return switch (below(12)) {
       case 0 -> below(3);
       case 1 -> pick(1, 1, 2, 3) * MORSEL + below(3) - 1;

@@ -1,0 +1,127 @@
+package dev.sluice.test;
+
+import static dev.sluice.test.support.Types.TEXT;
+import static dev.sluice.test.support.Types.TEXT_VIEW;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.Filter;
+import dev.sluice.Filtered;
+import dev.sluice.Selection;
+import dev.sluice.test.support.ArrowTest;
+import dev.sluice.test.support.Dice;
+import dev.sluice.test.support.RandomRules;
+import dev.sluice.test.support.Rule;
+import dev.sluice.test.support.Table;
+import java.math.BigDecimal;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Columns in which nearly every string differs. Text kernels change their ways with the lengths of
+ * the strings and with how rare a hit is, so both are swept.
+ */
+@Tag("kernels")
+class TextPropertyTest extends ArrowTest {
+  private static final List<ArrowType> TYPES =
+      List.of(TEXT, TEXT, TEXT, ArrowType.LargeUtf8.INSTANCE, TEXT_VIEW);
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 8, 16, 17, 32, 33, 48, 49, 64, 65, 300})
+  void findsAndGathersStringsOfUpTo(int longest) {
+    Dice.trials(
+        "text of " + longest,
+        12,
+        dice -> {
+          int length = dice.oneIn(5) ? Dice.MORSEL + dice.below(1500) : 512 + dice.below(3000);
+          int shortest = dice.pick(0, 0, longest / 2, longest);
+          int letters = dice.pick(2, 5, 26);
+          int outlierEvery = dice.pick(40, 2000, Integer.MAX_VALUE);
+          BitSet nulls = dice.oneIn(3) ? dice.rows(length) : new BitSet();
+          Object[] cells =
+              cells(
+                  length,
+                  row ->
+                      nulls.get(row)
+                          ? null
+                          : word(
+                              dice.oneIn(outlierEvery)
+                                  ? dice.pick(64, 65, 255, 256, 700)
+                                  : shortest + dice.below(longest - shortest + 1),
+                              letters,
+                              dice));
+          try (Table table = new Table(allocator, dice).with("x", dice.pick(TYPES), cells)) {
+            RandomRules random = new RandomRules(table, allocator, dice);
+            for (int i = 0; i < 8; i++) {
+              List<Rule> rules = List.of(random.leaf(0));
+              BitSet rows = dice.oneIn(3) ? dice.rows(length) : rows(Selection.all(length));
+              Filter filter = Rule.filter(rules).withThreads(dice.pick(1, 3));
+              Selection kept = filter.select(table.batch(), selection(rows, length));
+              assertThat(kept.waterfall()).isEqualTo(Rule.run(rules, rows, length));
+              assertThat(rows(kept)).as("%s", filter).isEqualTo(rows);
+
+              BitSet gathered = dice.rows(length);
+              try (Filtered result = selection(gathered, length).gather(table.batch(), allocator)) {
+                assertHolds(result, table, gathered);
+              }
+            }
+          }
+        });
+  }
+
+  @Test
+  void aMatchNeverSpansCells() {
+    Table table =
+        column(TEXT, cells(2000, row -> row == 1234 ? "a needle" : row % 2 == 0 ? "a nee" : "dle"));
+    assertThat(kept(table, "x contains needle")).containsExactly(1234);
+  }
+
+  @Test
+  void textComparesAsExactNumbers() {
+    Dice.trials(
+        "text as numbers",
+        20,
+        dice -> {
+          Supplier<BigDecimal> number =
+              () ->
+                  BigDecimal.valueOf(
+                      dice.anyLong() >> dice.pick(0, 4, 40, 60), dice.pick(0, 0, 1, 2, 17, -3));
+          List<BigDecimal> numbers = Stream.generate(number).limit(300).toList();
+          Table table =
+              column(
+                  dice.pick(TYPES),
+                  cells(
+                      300,
+                      row ->
+                          dice.oneIn(2)
+                              ? numbers.get(row).toString()
+                              : numbers.get(row).toPlainString()));
+          BigDecimal bound = dice.pick(numbers);
+          assertThat(kept(table, "x >= " + bound))
+              .isEqualTo(
+                  IntStream.range(0, 300)
+                      .filter(row -> numbers.get(row).compareTo(bound) >= 0)
+                      .toArray());
+          assertThat(kept(table, "x in [none, " + bound + "]"))
+              .isEqualTo(
+                  IntStream.range(0, 300)
+                      .filter(row -> numbers.get(row).compareTo(bound) == 0)
+                      .toArray());
+        });
+  }
+
+  private static String word(int length, int letters, Dice dice) {
+    char[] word = new char[length];
+    for (int i = 0; i < length; i++) {
+      word[i] = (char) ('a' + dice.below(letters));
+    }
+    return new String(word);
+  }
+}
