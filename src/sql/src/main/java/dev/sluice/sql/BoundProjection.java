@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class BoundProjection {
   private final Schema source;
   private final List<Integer> columns;
+  private final List<Binder.Output> selected;
   private final List<OutputColumn> outputs;
   private final Schema schema;
 
   BoundProjection(Schema source, List<Binder.Output> selected) {
     this.source = source;
+    this.selected = List.copyOf(selected);
     columns = Expr.columnsOf(selected.stream().map(Binder.Output::expression).toList());
     outputs =
         selected.stream()
@@ -35,6 +37,26 @@ public final class BoundProjection {
   /** The indices of the source's columns that the expressions read, ascending. */
   public List<Integer> columns() {
     return columns;
+  }
+
+  /**
+   * The index of the source's column that an output only repeats, or -1. A caller that can use that
+   * column as it is need only evaluate the rest, which is {@link #computed()}.
+   */
+  public int copiedColumn(int output) {
+    return copiedColumn(selected.get(output));
+  }
+
+  private static int copiedColumn(Binder.Output output) {
+    return output.expression() instanceof Expr.Input input && input.path().isEmpty()
+        ? input.column()
+        : -1;
+  }
+
+  /** The list without the outputs that only repeat a column. */
+  public BoundProjection computed() {
+    return new BoundProjection(
+        source, selected.stream().filter(output -> copiedColumn(output) < 0).toList());
   }
 
   /**

@@ -38,6 +38,15 @@ public final class SparkSql {
   }
 
   /**
+   * Parses an expression, for when there is no schema yet to check it against.
+   *
+   * @throws InvalidStepException if its syntax is wrong
+   */
+  public static void checkSyntax(String expression) {
+    var _ = Grammar.expression(expression);
+  }
+
+  /**
    * Reads DDL, such as {@code a INT, b STRING} or {@code a: int, b: string}.
    *
    * @throws InvalidStepException if it is not valid
