@@ -16,6 +16,7 @@
     <module>kernel</module>
     <module>src/sql</module>
     <module>src/formats</module>
+    <module>src/delta</module>
     <module>src/cli</module>
     <module>bench</module>
   </modules>
@@ -77,6 +78,16 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-pipeline</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -40,6 +40,16 @@ public final class Inputs {
   private ReadOptions options = ReadOptions.DEFAULTS;
   private InputStream standardInput = System.in;
   private Storage storage = Storage.local();
+  private DeltaReader deltaReader =
+      path -> {
+        throw new InvalidOptionException(path + " is a Delta table; open it with sluice-delta");
+      };
+
+  /** Opens Delta tables, which this module only recognises. */
+  public interface DeltaReader {
+    /** The rows of the table in a folder. */
+    Source open(String path) throws IOException;
+  }
 
   /** Reads local files with the default options. */
   public Inputs(BufferAllocator allocator) {
@@ -70,6 +80,12 @@ public final class Inputs {
     return this;
   }
 
+  /** Sets what opens an input that is a Delta table. */
+  public Inputs deltaReader(DeltaReader reader) {
+    this.deltaReader = reader;
+    return this;
+  }
+
   /** See {@link #open(List)}. */
   public Source open(String... inputs) throws IOException {
     return open(List.of(inputs));
@@ -93,6 +109,9 @@ public final class Inputs {
   private Source openAny(List<String> inputs) throws IOException {
     if (inputs.isEmpty() || inputs.indexOf(STANDARD_INPUT) != inputs.lastIndexOf(STANDARD_INPUT)) {
       throw new InvalidOptionException("give at least one input, and standard input only once");
+    }
+    if (inputs.size() == 1 && FileList.isDeltaTable(storage, inputs.getFirst())) {
+      return deltaReader.open(inputs.getFirst());
     }
     FileList files = new FileList(storage, format != null);
     List<Member> members = new ArrayList<>();

@@ -16,6 +16,9 @@ import java.util.regex.PatternSyntaxException;
 
 /** Finds the files that a path, a folder or a glob stands for. */
 public final class FileList {
+  /** The folder that makes its parent a Delta table. */
+  public static final String DELTA_LOG = "_delta_log";
+
   private static final String WILDCARDS = "*?[{";
 
   private final Storage storage;
@@ -56,6 +59,11 @@ public final class FileList {
     return wildcard < 0 ? glob : glob.substring(0, glob.lastIndexOf('/', wildcard) + 1);
   }
 
+  /** Whether a path is the folder of a Delta table. */
+  public static boolean isDeltaTable(Storage storage, String path) throws IOException {
+    return storage.isFolder(path + "/" + DELTA_LOG);
+  }
+
   /** Which files were passed over. */
   public List<String> notes() {
     return notes;
@@ -91,6 +99,12 @@ public final class FileList {
       boolean hidden = false;
       for (Path part : Path.of(folder).relativize(Path.of(file.name()))) {
         String name = part.toString();
+        if (!hidden && name.equals(DELTA_LOG)) {
+          // Its folder also holds the files and rows that were deleted.
+          throw new InvalidOptionException(
+              file.name().substring(0, file.name().lastIndexOf(DELTA_LOG))
+                  + " is a Delta table, and can be read only as one, by itself");
+        }
         hidden |= name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
       }
       if (!hidden) {

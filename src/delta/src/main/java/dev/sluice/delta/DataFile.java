@@ -1,0 +1,65 @@
+package dev.sluice.delta;
+
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.util.VectorUtils;
+import java.net.URI;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file that belongs to a version of a table. */
+public final class DataFile {
+  private final String path;
+  private final long size;
+  private final long modified;
+  private final Map<String, @Nullable String> partitionValues =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final @Nullable DeletionVectorDescriptor deletions;
+
+  DataFile(AddFile action) {
+    path = action.getPath();
+    size = action.getSize();
+    modified = action.getModificationTime();
+    partitionValues.putAll(VectorUtils.<String, String>toJavaMap(action.getPartitionValues()));
+    deletions = action.getDeletionVector().orElse(null);
+  }
+
+  /** Its path as the log has it: a URI, which is usually relative to the table. */
+  public String path() {
+    return path;
+  }
+
+  /** Its length in bytes. */
+  public long size() {
+    return size;
+  }
+
+  /** When it was written, in milliseconds since 1970. */
+  public long modified() {
+    return modified;
+  }
+
+  /** What names its deletion vector, or the empty string if no row is deleted. */
+  public String deletionId() {
+    return deletions == null ? "" : deletions.getUniqueId();
+  }
+
+  @Nullable DeletionVectorDescriptor deletions() {
+    return deletions;
+  }
+
+  /** The protocol makes an empty value NULL, whatever the type. */
+  @Nullable String partitionValue(String physicalName) {
+    String value = partitionValues.get(physicalName);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  String locate(String table) {
+    URI uri = URI.create(path);
+    if (uri.getScheme() != null && !uri.getScheme().equals("file")) {
+      return uri.getScheme() + ":" + uri.getSchemeSpecificPart();
+    }
+    return uri.getPath().startsWith("/") ? uri.getPath() : table + "/" + uri.getPath();
+  }
+}

@@ -1,0 +1,189 @@
+package dev.sluice.delta;
+
+import dev.sluice.DataException;
+import dev.sluice.delta.DeltaTypes.Naming;
+import dev.sluice.formats.ChainedScan;
+import dev.sluice.formats.Scan;
+import dev.sluice.formats.Source;
+import dev.sluice.formats.input.FileList;
+import dev.sluice.formats.storage.Storage;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.exceptions.TableNotFoundException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.ColumnMapping;
+import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * One version of a Delta table. It holds nothing open.
+ *
+ * {@snippet :
+ * try (Source source = DeltaTable.require(Storage.local(), "orders").open(allocator)) {
+ *   new FilterJob(source, Filter.where("total > 100"), allocator)
+ *       .to(new DeltaOutput(Storage.local(), "large_orders", List.of("region")))
+ *       .run();
+ * }
+ * }
+ */
+public final class DeltaTable {
+  private final Log log;
+  private final SnapshotImpl snapshot;
+  private final Schema schema;
+  private final Schema storedSchema;
+
+  private DeltaTable(Log log, SnapshotImpl snapshot) {
+    this.log = log;
+    this.snapshot = snapshot;
+    schema = DeltaTypes.toArrow(snapshot.getSchema(), Naming.LOGICAL);
+    storedSchema =
+        switch (ColumnMapping.getColumnMappingMode(snapshot.getTableProperties())) {
+          case NONE -> schema;
+          case NAME -> DeltaTypes.toArrow(snapshot.getSchema(), Naming.PHYSICAL);
+          case ID -> DeltaTypes.toArrow(snapshot.getSchema(), Naming.PHYSICAL_WITH_IDS);
+        };
+  }
+
+  /**
+   * The latest version of the table at a path, if there is a table.
+   *
+   * @throws IOException also if the table needs a feature that Sluice lacks, which it names
+   */
+  public static Optional<DeltaTable> find(Storage storage, String path) throws IOException {
+    if (!FileList.isDeltaTable(storage, path)) {
+      return Optional.empty();
+    }
+    Log log = new Log(storage, path);
+    try {
+      return log.call(() -> latest(log));
+    } catch (DataException e) {
+      throw new IOException("Delta table " + path + ": " + e.reason(), e);
+    }
+  }
+
+  private static Optional<DeltaTable> latest(Log log) {
+    try {
+      var snapshot = (SnapshotImpl) TableManager.loadSnapshot(LogFiles.ROOT).build(log);
+      return Optional.of(new DeltaTable(log, snapshot));
+    } catch (TableNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** As {@link #find}, for a table that must exist. */
+  public static DeltaTable require(Storage storage, String path) throws IOException {
+    return find(storage, path)
+        .orElseThrow(() -> new NoSuchFileException(path, null, "no Delta table is there"));
+  }
+
+  /** The table's folder. */
+  public String path() {
+    return log.path();
+  }
+
+  /** The number of the commit that made this version. */
+  public long version() {
+    return snapshot.getVersion();
+  }
+
+  /** The columns, partition columns included. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** The schema as the log spells it, which also tells the columns' physical names. */
+  public String schemaText() {
+    return snapshot.getMetadata().getSchemaString();
+  }
+
+  /** The columns whose values name the folders. */
+  public List<String> partitionColumns() {
+    return snapshot.getPartitionColumnNames();
+  }
+
+  /** The table's properties. */
+  public Map<String, String> properties() {
+    return snapshot.getTableProperties();
+  }
+
+  /** What a writer {@linkplain DeltaWriter#record recorded} under a domain. */
+  public Optional<String> recorded(String domain) throws IOException {
+    return log.call(() -> snapshot.getDomainMetadata(domain));
+  }
+
+  /** The files that hold the rows, oldest first. */
+  public List<DataFile> files() throws IOException {
+    return log.call(
+        () -> {
+          List<DataFile> files = new ArrayList<>();
+          try (CloseableIterator<Row> rows =
+              Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(log))) {
+            while (rows.hasNext()) {
+              Row action = rows.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL);
+              files.add(new DataFile(new AddFile(action)));
+            }
+          }
+          files.sort(Comparator.comparingLong(DataFile::modified).thenComparing(DataFile::path));
+          return files;
+        });
+  }
+
+  /**
+   * The rows of one file, with the table's columns. Deleted rows are outside each chunk's start.
+   */
+  public Source open(DataFile file, BufferAllocator allocator) throws IOException {
+    return log.call(() -> new DataFileSource(this, file, allocator));
+  }
+
+  /** All rows. */
+  public Source open(BufferAllocator allocator) throws IOException {
+    List<DataFile> files = files();
+    return new Source() {
+      @Override
+      public Schema schema() {
+        return schema;
+      }
+
+      @Override
+      public List<String> paths() {
+        List<String> paths = new ArrayList<>(List.of(path()));
+        files.forEach(file -> paths.add(file.locate(path())));
+        return paths;
+      }
+
+      @Override
+      public long size() {
+        return files.stream().mapToLong(DataFile::size).sum();
+      }
+
+      @Override
+      public Scan scan(boolean last) {
+        return new ChainedScan(files.size(), index -> open(files.get(index), allocator));
+      }
+    };
+  }
+
+  Log log() {
+    return log;
+  }
+
+  SnapshotImpl snapshot() {
+    return snapshot;
+  }
+
+  /** The columns under the names or ids that the files know them by. */
+  Schema storedSchema() {
+    return storedSchema;
+  }
+}

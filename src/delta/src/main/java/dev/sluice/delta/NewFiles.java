@@ -1,0 +1,253 @@
+package dev.sluice.delta;
+
+import dev.sluice.formats.Batch;
+import dev.sluice.formats.Sink.Encoded;
+import dev.sluice.formats.parquet.ParquetSink;
+import dev.sluice.formats.storage.OutputFile;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.util.VectorUtils;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Parquet files of one commit: one for each partition, while memory allows. When the unwritten
+ * rows of many partitions outgrow it, the file that has waited longest for rows is ended.
+ */
+final class NewFiles {
+  /** Ends the name of each file, which tells an interrupted write's leftovers from other files. */
+  static final String SUFFIX = ".sluice.snappy.parquet";
+
+  private static final long MAX_HELD_BYTES = 96 << 20;
+
+  /** What a file is taken to hold besides rows. Once it has a descriptor, this bounds those. */
+  private static final long UNOPENED_BYTES = 8 << 10;
+
+  private static final long OPENED_BYTES = 1 << 20;
+
+  private final Log log;
+  private final Schema schema;
+  private final List<String> partitionColumns;
+  private final StructType deltaSchema;
+  private final String commitId = UUID.randomUUID().toString();
+
+  // Guarded by this: workers look up the file for a batch.
+  private final Map<Partition, NewFile> current = new HashMap<>();
+  private final Set<NewFile> unfinished = new LinkedHashSet<>();
+  private int started;
+
+  // Used by one thread at a time, in the order of the rows.
+  private final SequencedSet<NewFile> byLastWrite = new LinkedHashSet<>();
+  private final List<String> paths = new ArrayList<>();
+  private final List<Row> actions = new ArrayList<>();
+  private long heldBytes;
+  private long rowCount;
+
+  /** All names are physical, and the schema has no partition column. */
+  NewFiles(Log log, Schema schema, List<String> partitionColumns) {
+    this.log = log;
+    this.schema = schema;
+    this.partitionColumns = partitionColumns;
+    deltaSchema = DeltaTypes.toDelta(schema.getFields(), null);
+  }
+
+  /** Takes over a batch, on any thread. */
+  Encoded encode(Partition partition, Batch batch) {
+    NewFile file = claim(partition);
+    Encoded rows = file.sink.encode(batch);
+    return new Encoded() {
+      @Override
+      public long size() {
+        return rows.size();
+      }
+
+      @Override
+      public void write() throws IOException {
+        file.hold(file.held + rows.size());
+        rows.write();
+        wrote(file);
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+      }
+    };
+  }
+
+  private synchronized NewFile claim(Partition partition) {
+    NewFile file = current.computeIfAbsent(partition, _ -> new NewFile(partition, started++));
+    unfinished.add(file);
+    file.claims++;
+    return file;
+  }
+
+  private void wrote(NewFile file) throws IOException {
+    if (release(file)) {
+      file.finish();
+    } else if (!file.retired) {
+      byLastWrite.addLast(file);
+    }
+    while (heldBytes > MAX_HELD_BYTES && byLastWrite.size() > 1) {
+      NewFile oldest = byLastWrite.removeFirst();
+      if (retire(oldest)) {
+        oldest.finish();
+      }
+    }
+  }
+
+  /** Whether the file is retired, and these were the last rows that it waited for. */
+  private synchronized boolean release(NewFile file) {
+    file.claims--;
+    return file.retired && file.claims == 0;
+  }
+
+  /** Gives the file no more rows, and tells whether it waits for none. */
+  private synchronized boolean retire(NewFile file) {
+    current.remove(file.partition);
+    file.retired = true;
+    return file.claims == 0;
+  }
+
+  private synchronized List<NewFile> unfinished() {
+    return List.copyOf(unfinished);
+  }
+
+  private synchronized void forget(NewFile file) {
+    unfinished.remove(file);
+  }
+
+  /** Ends every file. */
+  void finish() throws IOException {
+    for (NewFile file : unfinished()) {
+      file.finish();
+    }
+  }
+
+  /** What adds the finished files to the table. */
+  List<Row> actions() {
+    return actions;
+  }
+
+  long rowCount() {
+    return rowCount;
+  }
+
+  /** Deletes all that was written and, if asked to, the folders that this leaves empty. */
+  void abandon(boolean withFolders) throws IOException {
+    for (NewFile file : unfinished()) {
+      file.discardDraft();
+    }
+    Set<String> folders = new TreeSet<>(Comparator.reverseOrder());
+    for (String path : paths) {
+      log.storage().delete(log.path() + "/" + path);
+      for (int end = path.length(); withFolders && end >= 0; ) {
+        end = path.lastIndexOf('/', end - 1);
+        folders.add(log.path() + "/" + path.substring(0, end + 1));
+      }
+    }
+    for (String folder : folders) {
+      try {
+        log.storage().delete(folder);
+      } catch (DirectoryNotEmptyException _) {
+        // Another writer uses it.
+      }
+    }
+  }
+
+  /** A file, which takes a descriptor only when its first row group is ready. */
+  private final class NewFile implements WritableByteChannel {
+    private final Partition partition;
+    private final String path;
+    private final ParquetSink sink;
+    private int claims;
+    private boolean retired;
+    private @Nullable OutputFile draft;
+    private long size;
+    private long held;
+
+    NewFile(Partition partition, int number) {
+      this.partition = partition;
+      path =
+          partition.folder(partitionColumns) + "part-%05d-%s".formatted(number, commitId) + SUFFIX;
+      sink = new ParquetSink(this, schema, new MapDictionaryProvider());
+    }
+
+    void hold(long bytes) {
+      long now = Math.max(bytes, UNOPENED_BYTES);
+      heldBytes += now - held;
+      held = now;
+    }
+
+    @Override
+    public int write(ByteBuffer bytes) throws IOException {
+      if (draft == null) {
+        paths.add(path);
+        draft = log.storage().createNew(log.path() + "/" + path);
+      }
+      hold(OPENED_BYTES);
+      int count = draft.channel().write(bytes);
+      size += count;
+      return count;
+    }
+
+    void finish() throws IOException {
+      sink.finish();
+      Objects.requireNonNull(draft).publish();
+      discardDraft();
+      forget(this);
+      heldBytes -= held;
+      rowCount += sink.rowCount();
+      actions.add(SingleAction.createAddFileSingleAction(action()));
+    }
+
+    private Row action() {
+      return AddFile.createAddFileRow(
+          deltaSchema,
+          // The log holds a URI, so the escapes in a folder's name are escaped again.
+          path.replace("%", "%25"),
+          VectorUtils.stringStringMapValue(partition.byName(partitionColumns)),
+          size,
+          System.currentTimeMillis(),
+          /* data change */ true,
+          /* deletion vector */ Optional.empty(),
+          /* tags */ Optional.empty(),
+          /* base row id */ Optional.empty(),
+          /* row commit version */ Optional.empty(),
+          Optional.of(FileStatistics.of(sink.rowCount(), sink.statistics(), deltaSchema)));
+    }
+
+    void discardDraft() throws IOException {
+      if (draft != null) {
+        draft.close();
+      }
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,180 @@
+package dev.sluice.delta;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.sluice.DataException;
+import dev.sluice.formats.Batch;
+import dev.sluice.formats.Chunk;
+import dev.sluice.formats.InvalidOptionException;
+import dev.sluice.formats.Scan;
+import dev.sluice.formats.Sink;
+import dev.sluice.formats.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DeltaWriterTest extends TableTestBase {
+  private Path path() {
+    return folder.resolve("a table: 100% #1");
+  }
+
+  /** A finished writer that adds some CSV rows to the table as it is now. */
+  private DeltaWriter appending(String csv, Map<String, String> properties) throws IOException {
+    try (Source source = csv(csv);
+        Scan scan = source.scan(true);
+        Chunk chunk = scan.next()) {
+      var definition = new TableDefinition(source.schema(), null, List.of(), properties);
+      DeltaWriter writer =
+          Files.exists(path().resolve("_delta_log"))
+              ? DeltaWriter.append(table(path()), definition, allocator)
+              : DeltaWriter.create(STORAGE, path().toString(), definition, allocator);
+      Batch rows =
+          chunk.readAll(IntStream.range(0, source.schema().getFields().size()).boxed().toList());
+      try (Sink.Encoded encoded = writer.encode(rows)) {
+        encoded.write();
+      }
+      writer.finish();
+      return writer;
+    }
+  }
+
+  private void append(String csv) throws IOException {
+    try (DeltaWriter writer = appending(csv, Map.of())) {
+      writer.publish();
+    }
+  }
+
+  private List<Path> filesIn(Path root) throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      return files.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  @Test
+  void partitionValuesComeBackAndStayInTheTablesFolder() throws IOException {
+    List<String> values =
+        List.of(
+            "../../up", "/root", "a b+c%20", "ü=😀", "x".repeat(400), "__HIVE_DEFAULT_PARTITION__");
+    String csv =
+        values.stream().map(v -> "1," + v).collect(Collectors.joining("\n", "n,../p\n", "\n2,\n"));
+
+    copy(csv(csv), path(), "../p");
+
+    assertThat(rows(path()))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(values.stream().map(v -> "1|" + v), Stream.of("2|null")).toList());
+    assertThat(filesIn(folder)).filteredOn(file -> !file.startsWith(path())).hasSize(1);
+  }
+
+  @Test
+  void rowsOfVeryManyPartitionsAreAllWritten() throws IOException {
+    List<String> rows = IntStream.range(0, 3000).mapToObj(i -> i + "|" + i % 300).toList();
+
+    copy(csv("n,p\n" + String.join("\n", rows).replace('|', ',')), path(), "p");
+
+    assertThat(rows(path()).stream().sorted().toList()).isEqualTo(rows.stream().sorted().toList());
+    assertThat(table(path()).files()).hasSize(300);
+  }
+
+  @Test
+  void aValueThatDeltaWouldChangeIsAnErrorAndLeavesNothing() {
+    assertThatExceptionOfType(DataException.class)
+        .isThrownBy(() -> copy(csv("n,p\n1,a\n2,\"\"\n"), path(), "p"))
+        .withMessageContaining("empty string");
+    assertThatExceptionOfType(DataException.class)
+        .isThrownBy(() -> copy(csv("t\n2024-01-01 00:00:00.123456789\n"), path()))
+        .withMessageContaining("nanoseconds");
+    assertThatExceptionOfType(InvalidOptionException.class)
+        .isThrownBy(() -> copy(csv("t\n12:30:00\n"), path()))
+        .withMessageContaining("no type");
+    assertThat(path()).doesNotExist();
+  }
+
+  @Test
+  void appendedRowsMayBringColumnsWithAnyName() throws IOException {
+    append("id,name\n1,a\n");
+    append("name,id,Body Mass (g)\nb,2,40\n");
+    append("id\n3\n");
+
+    assertThat(rows(path())).containsExactly("1|a|null", "2|b|40", "3|null|null");
+    assertThat(table(path()).properties()).containsEntry("delta.columnMapping.mode", "name");
+    assertThatExceptionOfType(InvalidOptionException.class)
+        .isThrownBy(() -> append("id\nx\n"))
+        .withMessage("column 'id' is BIGINT in the table, not STRING");
+  }
+
+  @Test
+  void ofTwoWritersOneCommitsAndTheOtherLeavesNothing() throws IOException {
+    for (int version = 0; version < 2; version++) {
+      try (DeltaWriter winner = appending("id\n1\n", Map.of());
+          DeltaWriter loser = appending("id\n2\n", Map.of())) {
+        winner.publish();
+        assertThatExceptionOfType(CommitConflictException.class).isThrownBy(loser::publish);
+      }
+    }
+
+    assertThat(rows(path())).containsExactly("1", "1");
+    assertThat(filesIn(path())).hasSize(4);
+  }
+
+  @Test
+  void rowsAndRecordsSurviveInACheckpoint() throws IOException {
+    for (int version = 0; version < 4; version++) {
+      try (DeltaWriter writer =
+          appending("id\n" + version + "\n", Map.of("delta.checkpointInterval", "2"))) {
+        writer.record("test." + version, "text " + version);
+        writer.publish();
+      }
+    }
+    Files.delete(path().resolve("_delta_log/00000000000000000000.json"));
+    Files.delete(path().resolve("_delta_log/00000000000000000001.json"));
+
+    assertThat(rows(path())).containsExactly("0", "1", "2", "3");
+    assertThat(table(path()).recorded("test.0")).contains("text 0");
+    assertThat(table(path()).recorded("test.3")).contains("text 3");
+  }
+
+  @Test
+  void anOutputReplacesOnlyWhatAnOutputMade() throws IOException {
+    Path own = folder.resolve("own");
+    copy(csv("a,b\n1,2\n"), own, "b");
+    copy(csv("c\nx\n"), own);
+    append("id\n1\n");
+
+    assertThat(rows(own)).containsExactly("x");
+    assertThat(table(own).version()).isEqualTo(1);
+    assertThatExceptionOfType(InvalidOptionException.class)
+        .isThrownBy(() -> copy(csv("c\nx\n"), path()))
+        .withMessageContaining("did not make");
+    assertThatExceptionOfType(InvalidOptionException.class)
+        .isThrownBy(() -> copy(csv("c\nx\n"), folder))
+        .withMessageContaining("holds other files");
+  }
+
+  @Test
+  void aDamagedOrNewerTableIsAnErrorThatSaysWhy() throws IOException {
+    append("id\n1\n");
+    Path next = path().resolve("_delta_log/00000000000000000001.json");
+
+    Files.writeString(
+        next,
+        """
+        {"protocol":{"minReaderVersion":3,"minWriterVersion":7,\
+        "readerFeatures":["timeMachine"],"writerFeatures":["timeMachine"]}}
+        """);
+    assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining("timeMachine");
+    Files.writeString(next, "{\"add\":");
+    assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining(path().toString());
+    Files.delete(next);
+    Files.delete(path().resolve(table(path()).files().getFirst().path()));
+    assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining("it is gone");
+  }
+}
