@@ -17,6 +17,7 @@
     <module>src/sql</module>
     <module>src/formats</module>
     <module>src/delta</module>
+    <module>src/pipeline</module>
     <module>src/cli</module>
     <module>bench</module>
   </modules>

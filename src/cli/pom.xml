@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-pipeline</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-sql</artifactId>
     </dependency>
     <!-- Not picocli: the AOT cache cannot hold its Java 5 classes, which take 75 ms to load. -->

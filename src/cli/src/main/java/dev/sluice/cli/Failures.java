@@ -30,6 +30,10 @@ final class Failures {
     if (StandardOutput.wasClosed(failure)) {
       return DONE;
     }
+    if (failure instanceof RunFailure run) {
+      run.reasons().forEach(err::error);
+      return run.exitCode();
+    }
     err.error(message(failure));
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof InvalidStepException step && step.step() >= 0 && step.position() >= 0) {

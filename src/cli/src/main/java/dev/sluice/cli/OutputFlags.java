@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.formats.Format;
 import dev.sluice.formats.Output;
+import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
@@ -18,7 +19,10 @@ record OutputFlags(Arguments arguments, Streams streams) {
   static final Flag OUTPUT =
       Flag.valued("output", "FILE", "Write the kept rows here; the extension names the format")
           .or('o');
-  static final Flag TO = Flag.valued("to", "FORMAT", "The format, whatever the extension");
+  static final Flag TO =
+      Flag.valued("to", "FORMAT", "The format, whatever the extension; or delta");
+  static final Flag PARTITION_BY =
+      Flag.valued("partition-by", "A,B", "With --to delta: a folder for each value of these");
   static final Flag SELECT =
       Flag.valued("select", "A,B", "Write only these columns, in this order").repeatable();
   static final Flag COUNT = Flag.toggle("count", "Print the number of kept rows, not the rows");
@@ -33,7 +37,7 @@ record OutputFlags(Arguments arguments, Streams streams) {
   static final Usage.Section SECTION =
       new Usage.Section(
           "Writing (a FILE of - is standard output)",
-          List.of(OUTPUT, TO, SELECT, COUNT, REJECTED, WATERFALL, REPORT, QUIET));
+          List.of(OUTPUT, TO, PARTITION_BY, SELECT, COUNT, REJECTED, WATERFALL, REPORT, QUIET));
 
   private static final String STANDARD_OUTPUT = "/dev/stdout";
   private static final List<Flag> DESTINATIONS = List.of(OUTPUT, REJECTED, WATERFALL, REPORT);
@@ -82,13 +86,29 @@ record OutputFlags(Arguments arguments, Streams streams) {
         rowsGoToStandardOutputByDefault() && !showsTable()
             ? Optional.of(Streams.DASH)
             : arguments.path(OUTPUT);
-    return path.map(file -> output(file, format()));
+    if (arguments.has(PARTITION_BY) && !path.filter(this::isDelta).isPresent()) {
+      throw new UsageException(PARTITION_BY + " needs --to delta and -o FOLDER");
+    }
+    List<String> partitions = arguments.value(PARTITION_BY).map(NameList::split).orElse(List.of());
+    return path.map(
+        file -> isDelta(file) ? DeltaPaths.output(file, partitions) : output(file, format()));
   }
 
   Optional<Output> rejected() {
     return arguments
         .path(REJECTED)
-        .map(file -> output(file, Format.ofPath(file).isPresent() ? null : format()));
+        .map(
+            file ->
+                Format.ofPath(file).isPresent()
+                    ? output(file, null)
+                    : isDelta(file) ? DeltaPaths.output(file, List.of()) : output(file, format()));
+  }
+
+  private boolean isDelta(String path) {
+    return arguments
+        .value(TO)
+        .map(DeltaPaths::namesDelta)
+        .orElseGet(() -> Files.isDirectory(Path.of(path, FileList.DELTA_LOG)));
   }
 
   /** The columns to write; none for all. A name that holds a comma goes in quotes or backticks. */

@@ -17,7 +17,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
   private static final int MAX_THREADS = 1024;
 
   private static final Flag FROM =
-      Flag.valued("from", "FORMAT", "csv tsv json jsonl parquet arrow arrows");
+      Flag.valued("from", "FORMAT", "csv tsv json jsonl parquet arrow arrows delta");
   private static final Flag SEPARATOR =
       Flag.valued("separator", "CHAR", "Between a CSV's cells: a character, or tab");
   private static final Flag QUOTE = Flag.valued("quote", "CHAR", "Around a CSV's cells");
@@ -39,7 +39,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
       Flag.valued("date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2024");
   private static final Flag DECIMAL_MARK =
       Flag.valued("decimal-mark", "CHAR", "A point or a comma");
-  private static final Flag THREADS = Flag.valued("threads", "N", "Default: one for each core");
+  static final Flag THREADS = Flag.valued("threads", "N", "Default: one for each core");
 
   static final Usage.Section SECTION =
       new Usage.Section(
@@ -74,6 +74,12 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
     if (arguments.has(HEADER) || arguments.has(NO_HEADER)) {
       options.header(arguments.has(HEADER));
     }
+    if (arguments.value(FROM).filter(DeltaPaths::namesDelta).isPresent()) {
+      if (arguments.operands().size() > 1) {
+        throw new UsageException("a Delta table can be read only by itself");
+      }
+      return DeltaPaths.open(arguments.operands().getFirst(), allocator);
+    }
     return inputs(options)
         .format(arguments.value(FROM).map(Format::named).orElse(null))
         .open(arguments.operands());
@@ -95,13 +101,20 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
   }
 
   int threads() {
+    return threads(arguments);
+  }
+
+  static int threads(Arguments arguments) {
     return arguments
         .integer(THREADS, 1, MAX_THREADS)
         .orElse(Runtime.getRuntime().availableProcessors());
   }
 
   private Inputs inputs(ReadOptions.Builder options) {
-    return new Inputs(allocator).options(options.build()).standardInput(streams.in());
+    return new Inputs(allocator)
+        .options(options.build())
+        .standardInput(streams.in())
+        .deltaReader(path -> DeltaPaths.open(path, allocator));
   }
 
   private ReadOptions.Builder cellOptions() {

@@ -8,7 +8,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The entry point: finds the subcommand and runs it. */
 public final class Sluice {
-  private static final List<Command> COMMANDS = List.of(new FilterCommand(), new SchemaCommand());
+  private static final List<Command> COMMANDS =
+      List.of(new FilterCommand(), new SchemaCommand(), new RunCommand());
 
   private Sluice() {}
 

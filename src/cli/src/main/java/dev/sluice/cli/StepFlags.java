@@ -48,7 +48,7 @@ final class StepFlags {
   static final Flag SPEC =
       Flag.valued("spec", "FILE", "Take steps from a YAML or JSON file").repeatable();
   static final Flag LENIENT = Flag.toggle("lenient", "Skip an invalid step instead of failing");
-  static final Flag TIME_ZONE = Flag.valued("time-zone", "ZONE", "Of SQL steps (default UTC)");
+  static final Flag TIME_ZONE = Flag.valued("time-zone", "ZONE", "Of SQL (default UTC)");
 
   static final Usage.Section SECTION =
       new Usage.Section(

@@ -1,0 +1,30 @@
+package dev.sluice.cli;
+
+import dev.sluice.delta.DeltaOutput;
+import dev.sluice.delta.DeltaTable;
+import dev.sluice.formats.Output;
+import dev.sluice.formats.Source;
+import dev.sluice.formats.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** Delta tables as inputs and outputs. Delta's classes load only when one is opened. */
+final class DeltaPaths {
+  private DeltaPaths() {}
+
+  static boolean namesDelta(String format) {
+    return format.equalsIgnoreCase("delta");
+  }
+
+  static Source open(String path, BufferAllocator allocator) throws IOException {
+    return DeltaTable.require(Storage.local(), path).open(allocator);
+  }
+
+  static Output output(String path, List<String> partitionColumns) {
+    if (path.equals(Streams.DASH)) {
+      throw new UsageException("a Delta table is a folder. Add -o FOLDER");
+    }
+    return new DeltaOutput(Storage.local(), path, partitionColumns);
+  }
+}

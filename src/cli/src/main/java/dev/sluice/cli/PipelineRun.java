@@ -1,0 +1,163 @@
+package dev.sluice.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.cli.terminal.ProgressBar;
+import dev.sluice.formats.storage.OutputFile;
+import dev.sluice.formats.storage.Storage;
+import dev.sluice.pipeline.ConfigurationException;
+import dev.sluice.pipeline.Fault;
+import dev.sluice.pipeline.Layer;
+import dev.sluice.pipeline.Metrics;
+import dev.sluice.pipeline.Outcome;
+import dev.sluice.pipeline.Outcome.Status;
+import dev.sluice.pipeline.Plan;
+import dev.sluice.pipeline.Stage;
+import dev.sluice.pipeline.config.Onboarding;
+import dev.sluice.pipeline.config.Settings;
+import dev.sluice.pipeline.embedded.Forecast;
+import dev.sluice.pipeline.embedded.RunOptions;
+import dev.sluice.pipeline.embedded.Runner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** One use of {@code sluice run}. */
+record PipelineRun(Arguments arguments, Streams streams) {
+  void run() throws IOException {
+    if (arguments.operands().isEmpty()) {
+      throw new UsageException("no onboarding file. Name one or more, in JSON or YAML");
+    }
+    var options =
+        new RunOptions(
+            Storage.local(),
+            StepFlags.zone(arguments),
+            ReadFlags.threads(arguments),
+            arguments.has(RunCommand.FULL_REFRESH));
+    Plan plan = Onboarding.plan(arguments.operands(), settings(), options.storage());
+    plan.notes().forEach(streams.err()::note);
+    try (var allocator = new RootAllocator();
+        var runner = new Runner(plan, options, allocator)) {
+      if (arguments.has(RunCommand.DRY_RUN)) {
+        showPlan(runner.check());
+      } else {
+        run(plan, runner);
+      }
+    } catch (ConfigurationException e) {
+      throw new RunFailure(Failures.BAD_USAGE, e.faults().stream().map(Fault::toString).toList());
+    }
+  }
+
+  private Settings settings() {
+    Map<String, String> pathMap = new HashMap<>();
+    for (String mapping : arguments.all(RunCommand.MAP_PATH)) {
+      String[] sides = mapping.split("=", 2);
+      if (sides.length < 2 || sides[0].isEmpty() || sides[1].isEmpty()) {
+        throw new UsageException(
+            RunCommand.MAP_PATH
+                + " takes FROM=TO, as in s3://my-bucket=data, not '"
+                + mapping
+                + "'");
+      }
+      if (pathMap.put(sides[0], sides[1]) != null) {
+        throw new UsageException(RunCommand.MAP_PATH + " is given twice for " + sides[0]);
+      }
+    }
+    return new Settings(
+        required(RunCommand.ENV),
+        required(RunCommand.WAREHOUSE),
+        pathMap,
+        arguments.path(RunCommand.BASE_DIR).orElse(null),
+        arguments.value(RunCommand.GROUP).orElse(null),
+        arguments.all(RunCommand.FLOW),
+        arguments
+            .value(RunCommand.LAYER)
+            .map(name -> Choices.of(Layer.class, "layer", name))
+            .orElse(null));
+  }
+
+  private String required(Flag flag) {
+    return arguments
+        .value(flag)
+        .filter(value -> !value.isEmpty())
+        .orElseThrow(() -> new UsageException("sluice run needs " + flag + " " + flag.parameter()));
+  }
+
+  private void showPlan(List<Forecast> forecasts) {
+    forecasts.forEach(forecast -> StageText.plan(streams.outText(), forecast));
+    List<String> reasons =
+        forecasts.stream().filter(Forecast::fails).map(f -> reason(f.stage(), f.text())).toList();
+    if (!reasons.isEmpty()) {
+      throw new RunFailure(Failures.BAD_DATA, reasons);
+    }
+  }
+
+  private void run(Plan plan, Runner runner) throws IOException {
+    boolean quiet = arguments.has(OutputFlags.QUIET);
+    List<Outcome> outcomes;
+    try (OutputFile metrics = metrics(plan);
+        var bar = new ProgressBar(streams.err(), InstantSource.system())) {
+      Runnable wipeBar = bar::close;
+      outcomes =
+          runner.run(
+              quiet ? (_, _) -> {} : bar::update,
+              outcome -> {
+                wipeBar.run();
+                if (!quiet) {
+                  StageText.outcome(streams.err(), outcome);
+                }
+                outcome.notes().forEach(streams.err()::note);
+              });
+      if (metrics != null) {
+        metrics.channel().write(UTF_8.encode(Metrics.toJson(outcomes)));
+        metrics.publish();
+      }
+    }
+    requireSuccess(outcomes);
+  }
+
+  /** It is started first, so that a path that cannot be written stops the run before it begins. */
+  private @Nullable OutputFile metrics(Plan plan) throws IOException {
+    String path = arguments.path(RunCommand.METRICS).orElse(null);
+    if (path == null || path.equals(Streams.DASH)) {
+      return path == null ? null : OutputFile.held(streams.out());
+    }
+    for (String file : plan.files()) {
+      if (Storage.local().isSameFile(path, file)) {
+        throw new UsageException(path + " is also an input; write the metrics to another file");
+      }
+    }
+    Path absolute = Path.of(path).toAbsolutePath().normalize();
+    for (Stage stage : plan.stages()) {
+      if (absolute.startsWith(stage.input().path())) {
+        throw new UsageException(path + " lies in a source; write the metrics elsewhere");
+      }
+    }
+    return Storage.local().create(path);
+  }
+
+  private static void requireSuccess(List<Outcome> outcomes) {
+    List<String> reasons = new ArrayList<>();
+    int exitCode = Failures.BAD_DATA;
+    for (Outcome outcome : outcomes) {
+      if (outcome.status() == Status.FAILED || outcome.status() == Status.EXPECTATION_FAILED) {
+        reasons.add(reason(outcome.stage(), String.valueOf(outcome.message())));
+      }
+      exitCode =
+          outcome.status() == Status.EXPECTATION_FAILED ? Failures.EXPECTATION_FAILED : exitCode;
+    }
+    if (!reasons.isEmpty()) {
+      throw new RunFailure(exitCode, reasons);
+    }
+  }
+
+  private static String reason(Stage stage, String message) {
+    return "flow " + stage.flow() + ", " + stage.target().name() + ": " + message;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.sluice.cli;
+
+import java.util.List;
+
+/** A pipeline did not run to its end, for one or more reasons. */
+final class RunFailure extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final int exitCode;
+  private final String[] reasons;
+
+  RunFailure(int exitCode, List<String> reasons) {
+    super(reasons.getFirst());
+    this.exitCode = exitCode;
+    this.reasons = reasons.toArray(String[]::new);
+  }
+
+  int exitCode() {
+    return exitCode;
+  }
+
+  List<String> reasons() {
+    return List.of(reasons);
+  }
+}

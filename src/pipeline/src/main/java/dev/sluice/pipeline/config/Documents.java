@@ -1,0 +1,126 @@
+package dev.sluice.pipeline.config;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Storage;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Reads configuration files. Where one cannot be read, it adds a fault and gives null. */
+final class Documents {
+  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_ALIASES = 10_000;
+
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .build();
+
+  private final Storage storage;
+  private final Set<String> read = new LinkedHashSet<>();
+
+  Documents(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** The paths that were asked for. */
+  List<String> paths() {
+    return List.copyOf(read);
+  }
+
+  /** A file's text. */
+  @Nullable String text(String path, Faults faults) {
+    read.add(path);
+    try {
+      Optional<InputFile> found = storage.find(path);
+      if (found.isEmpty()) {
+        faults.add(path + (storage.isFolder(path) ? " is a folder, not a file" : ": no such file"));
+        return null;
+      }
+      try (InputFile file = found.get();
+          Reader reader = new UnicodeReader(file.stream())) {
+        if (file.size() <= MAX_BYTES) {
+          return reader.readAllAsString();
+        }
+        faults.add(path + " is over 16 MB, too large for a configuration file");
+      }
+    } catch (CharacterCodingException e) {
+      faults.add(path + " is not UTF-8; save it as UTF-8");
+    } catch (IOException e) {
+      faults.add("cannot read " + path + ": " + e);
+    }
+    return null;
+  }
+
+  /** A JSON or YAML file as maps, lists and scalars. One that holds nothing is a fault. */
+  @Nullable Object parse(String path, Faults faults) {
+    String text = text(path, faults);
+    if (text == null) {
+      return null;
+    }
+    String problem = "the file is empty";
+    try {
+      // YAML takes in JSON, except for the tabs that JSON is often indented with.
+      boolean json =
+          !path.toLowerCase(Locale.ROOT).matches(".*\\.ya?ml") && text.matches("(?s)\\s*[\\[{].*");
+      Object root = json ? JSON.readValue(text, Object.class) : yaml().load(text);
+      if (root != null) {
+        return root;
+      }
+    } catch (JacksonException e) {
+      String line = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+      problem = line + e.getOriginalMessage().replaceFirst("(?s) \\([^(]*\\[Source.*", "");
+    } catch (MarkedYAMLException e) {
+      problem = "line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem();
+    } catch (YAMLException e) {
+      problem = String.valueOf(e.getMessage());
+    }
+    faults.inFile(path).add(problem);
+    return null;
+  }
+
+  /** Scalars stay as they were typed, so that a flow 007 or a table called no keeps its name. */
+  private static Yaml yaml() {
+    var loading = new LoaderOptions();
+    loading.setAllowDuplicateKeys(false);
+    loading.setMaxAliasesForCollections(MAX_ALIASES);
+    loading.setCodePointLimit(MAX_BYTES);
+    var dumping = new DumperOptions();
+    var onlyNulls =
+        new Resolver() {
+          @Override
+          protected void addImplicitResolvers() {
+            addImplicitResolver(Tag.MERGE, MERGE, "<");
+            addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+            addImplicitResolver(Tag.NULL, EMPTY, null);
+          }
+        };
+    return new Yaml(
+        new SafeConstructor(loading), new Representer(dumping), dumping, loading, onlyNulls);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.sluice.pipeline.config;
+
+import dev.sluice.internal.Spelling;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the paths that files name into absolute ones without dots. Where it cannot, it is a fault.
+ */
+final class Locations {
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/?(?=/)");
+
+  private final String warehouse;
+  private final @Nullable String baseDir;
+
+  /** A longer prefix comes before any that it starts with. */
+  private final Map<String, String> mappings = new TreeMap<>(Comparator.reverseOrder());
+
+  Locations(Settings settings) {
+    warehouse = absolute(settings.warehouse());
+    baseDir = settings.baseDir();
+    settings
+        .pathMap()
+        .forEach(
+            (from, to) -> {
+              mappings.put(normal(from), absolute(to));
+              mappings.putIfAbsent(absolute(from), absolute(to));
+            });
+  }
+
+  /** Without dots, doubled slashes or a slash at the end. */
+  static String normal(String path) {
+    Matcher scheme = SCHEME.matcher(path);
+    int start = scheme.lookingAt() ? scheme.end() : 0;
+    return path.substring(0, start) + Path.of(path.substring(start)).normalize();
+  }
+
+  private static boolean isUri(String path) {
+    return SCHEME.matcher(path).lookingAt();
+  }
+
+  private static String absolute(String path) {
+    return normal(isUri(path) ? path : Path.of(path).toAbsolutePath().toString());
+  }
+
+  /** Whether a path is a folder or lies in it. */
+  static boolean isWithin(String path, String folder) {
+    return (path + "/").startsWith(folder.endsWith("/") ? folder : folder + "/");
+  }
+
+  /** The folder of a table whose names are known to be plain. */
+  String inWarehouse(List<String> names) {
+    return normal(warehouse + "/" + String.join("/", names));
+  }
+
+  @Nullable String toRead(String key, String written, Faults faults) {
+    return locate(key, written, faults, /* writes= */ false);
+  }
+
+  @Nullable String toWrite(String key, String written, Faults faults) {
+    return locate(key, written, faults, /* writes= */ true);
+  }
+
+  private @Nullable String locate(String key, String written, Faults faults, boolean writes) {
+    String named = key + " " + Spelling.quote(written);
+    try {
+      String base = baseDir != null ? baseDir : faults.file() + "/..";
+      String resolved =
+          absolute(isUri(written) ? written : Path.of(base).resolve(written).toString());
+      String mapped = mapped(normal(written));
+      mapped = mapped != null ? mapped : mapped(resolved);
+      String path = mapped != null ? mapped : resolved;
+      if (isUri(path)) {
+        faults.add(named + " is not on this machine; give it a folder with --map-path FROM=TO");
+      } else if (writes
+          && mapped == null
+          && (!isWithin(path, warehouse) || path.equals(warehouse))) {
+        faults.add(
+            named + " is outside the warehouse. To write there, cover it with --map-path FROM=TO");
+      } else {
+        return path;
+      }
+    } catch (InvalidPathException e) {
+      faults.add(named + " is no path: " + e.getReason());
+    }
+    return null;
+  }
+
+  private @Nullable String mapped(String path) {
+    for (Map.Entry<String, String> mapping : mappings.entrySet()) {
+      if (isWithin(path, mapping.getKey())) {
+        String mapped =
+            normal(mapping.getValue() + "/" + path.substring(mapping.getKey().length()));
+        return isWithin(mapped, mapping.getValue()) ? mapped : null;
+      }
+    }
+    return null;
+  }
+}

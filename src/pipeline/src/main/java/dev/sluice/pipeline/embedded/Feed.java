@@ -1,0 +1,23 @@
+package dev.sluice.pipeline.embedded;
+
+import dev.sluice.formats.Batch;
+import dev.sluice.formats.Chunk;
+import dev.sluice.formats.Source;
+import dev.sluice.pipeline.intake.SourceFile;
+import java.io.IOException;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** A stage's input, file by file, under one schema. */
+interface Feed {
+  Schema schema();
+
+  /** One file, whose chunks are for {@link #read}. */
+  Source open(SourceFile file) throws IOException;
+
+  /** All rows of a chunk, for some columns of the schema, on any thread. They may be encoded. */
+  Batch read(SourceFile file, Chunk chunk, List<Integer> columns) throws IOException;
+
+  /** A file that has been read, as a table is to record it. */
+  SourceFile sealed(SourceFile file) throws IOException;
+}
