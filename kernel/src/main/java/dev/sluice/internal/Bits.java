@@ -1,6 +1,7 @@
 package dev.sluice.internal;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -103,6 +104,26 @@ public final class Bits {
       word = words[++w] ^ flip;
     }
     return (int) Math.min(end, (long) w * Long.SIZE + Long.numberOfTrailingZeros(word));
+  }
+
+  /** Whether some words of an Arrow bitmap are whole and have every bit set. */
+  public static boolean isAllOnes(MemorySegment segment, int firstWord, int words) {
+    if ((long) (firstWord + words) * Long.BYTES > segment.byteSize()) {
+      return false;
+    }
+    MemorySegment bitmap = Segments.local(segment);
+    long all = -1L;
+    for (int w = firstWord; w < firstWord + words; w++) {
+      all &= bitmap.get(JAVA_LONG_UNALIGNED, (long) w * Long.BYTES);
+    }
+    return all == -1L;
+  }
+
+  /** Copies one or more words of an Arrow bitmap, whose last word may be cut short. */
+  public static void copy(MemorySegment bitmap, int firstWord, long[] target, int words) {
+    MemorySegment.copy(
+        bitmap, JAVA_LONG_UNALIGNED, (long) firstWord * Long.BYTES, target, 0, words - 1);
+    target[words - 1] = word(bitmap, firstWord + words - 1);
   }
 
   /** Word {@code w} of an Arrow bitmap, whose last word may be cut short. */

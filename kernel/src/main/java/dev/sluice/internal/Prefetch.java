@@ -11,14 +11,17 @@ import java.lang.foreign.MemorySegment;
 public final class Prefetch {
   private static final int CACHE_LINE = 64;
 
-  /** Denser rows than one in this many cache lines are found by the hardware's own prefetcher. */
-  private static final int MOST_ROWS_PER_LINE = 1;
+  /**
+   * Rows that are denser than one in this many cache lines are found by the hardware's own
+   * prefetcher.
+   */
+  private static final int LEAST_LINES_PER_ROW = 2;
 
   private Prefetch() {}
 
   /** Whether this many values, scattered over so many bytes, are worth prefetching. */
   public static boolean pays(int count, long bytes) {
-    return (long) count * CACHE_LINE < bytes * MOST_ROWS_PER_LINE;
+    return (long) count * CACHE_LINE * LEAST_LINES_PER_ROW < bytes;
   }
 
   public static void all(MemorySegment segment) {
@@ -30,26 +33,14 @@ public final class Prefetch {
     Scratch.ofThread().sink = loaded;
   }
 
-  /** Loads some rows of {@code width} bytes each, if that pays. */
+  /** Loads some rows of {@code width} bytes each. */
   public static void rows(MemorySegment segment, int width, char[] rows, int count) {
-    if (width == 0 || !pays(count, segment.byteSize())) {
-      return;
-    }
+
     MemorySegment data = Segments.local(segment);
     int loaded = 0;
     for (int i = 0; i < count; i++) {
       loaded |= data.get(JAVA_BYTE, (long) rows[i] * width);
     }
     Scratch.ofThread().sink = loaded;
-  }
-
-  /** The same for the set bits of a morsel's bitmap. */
-  public static void rows(MemorySegment segment, int width, long[] live, int words) {
-    int count = Bits.count(live, words);
-    if (pays(count, segment.byteSize())) {
-      char[] rows = Scratch.ofThread().rows;
-      RowList.decode(live, 0, words, count, rows);
-      rows(segment, width, rows, count);
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.internal;
 
 import dev.sluice.internal.simd.RowListVectors;
 import dev.sluice.internal.simd.Simd;
+import java.lang.foreign.MemorySegment;
 
 /** Turns a morsel's bitmap into the list of its set bits, over which loops are flat. */
 public final class RowList {
@@ -28,5 +29,18 @@ public final class RowList {
         rows[decoded++] = (char) (w * Long.SIZE + Long.numberOfTrailingZeros(rest));
       }
     }
+  }
+
+  /**
+   * Lists the set bits of some words in the thread's {@code rows}, {@linkplain Prefetch prefetches}
+   * their values of {@code width} bytes each, and returns their number.
+   */
+  public static int prefetched(
+      MemorySegment values, int width, long[] bitmap, int fromWord, int toWord) {
+    char[] rows = Scratch.ofThread().rows;
+    int count = Bits.count(bitmap, fromWord, toWord);
+    decode(bitmap, fromWord, toWord - fromWord, count, rows);
+    Prefetch.rows(values, width, rows, count);
+    return count;
   }
 }

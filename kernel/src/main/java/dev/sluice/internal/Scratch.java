@@ -16,19 +16,29 @@ public final class Scratch {
   /** For work that calls nothing else that uses them. */
   public final char[] rows = new char[Morsel.MAX_ROWS + SLACK];
 
+  /** The rows that a gather has picked in its morsel, and the edges of their runs. */
+  public final char[] picked = new char[Morsel.MAX_ROWS + SLACK];
+
+  public final char[] edges = new char[Morsel.MAX_ROWS / 8];
+
   public final int[] positions = new int[Morsel.MAX_ROWS / 2];
-  public final int[] blocks = new int[BLOCK_ROWS];
   public final long[] keys = new long[BLOCK_ROWS];
   public final long[] hashes = new long[BLOCK_ROWS];
 
-  /** A bit for each row of a block, and a list of those that are set. */
-  public final long[] hits = new long[BLOCK_ROWS / Long.SIZE];
+  /**
+   * The {@link Flags} of a block's rows, the same spread out to those rows' places, and a list of
+   * those set.
+   */
+  public final byte[] hits = new byte[BLOCK_ROWS];
+
+  public final byte[] flagsByRow = new byte[Morsel.MAX_ROWS];
 
   public final char[] hitList = new char[BLOCK_ROWS + SLACK];
 
   /** Takes the result of loads that only warm the cache, so that the compiler keeps them. */
   public long sink;
 
+  private final long[] hitWords = new long[BLOCK_ROWS / Long.SIZE];
   private final ArrayDeque<long[]> bitmaps = new ArrayDeque<>();
 
   private Scratch() {}
@@ -43,8 +53,11 @@ public final class Scratch {
    */
   public int listHits(int count) {
     int words = Bits.words(count);
-    int listed = Bits.count(hits, words);
-    RowList.decode(hits, 0, words, listed, hitList);
+    for (int w = 0; w < words; w++) {
+      hitWords[w] = Flags.word(hits, w) & Bits.lowest(count - w * Long.SIZE);
+    }
+    int listed = Bits.count(hitWords, words);
+    RowList.decode(hitWords, 0, words, listed, hitList);
     return listed;
   }
 

@@ -1,7 +1,7 @@
 package dev.sluice.internal.column;
 
 import dev.sluice.internal.Bits;
-import dev.sluice.internal.Region;
+import dev.sluice.internal.Scratch;
 
 /** Finds single cells behind dictionaries and runs. */
 public final class Cells {
@@ -34,18 +34,12 @@ public final class Cells {
    */
   public static void keepPresent(Values values, int firstWord, long[] live, int words) {
     if (values instanceof Values.Masked masked) {
-      Region validity =
-          new Region(
-              masked
-                  .validity()
-                  .asSlice(
-                      (long) firstWord * Long.BYTES,
-                      Math.min(
-                          (long) words * Long.BYTES,
-                          masked.validity().byteSize() - (long) firstWord * Long.BYTES)));
+      long[] validity = Scratch.ofThread().borrowBitmap();
+      Bits.copy(masked.validity(), firstWord, validity, words);
       for (int w = 0; w < words; w++) {
-        live[w] &= validity.word((long) w * Long.BYTES);
+        live[w] &= validity[w];
       }
+      Scratch.ofThread().giveBack(validity);
       return;
     }
     for (int w = 0; w < words; w++) {

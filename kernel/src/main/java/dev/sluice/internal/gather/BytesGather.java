@@ -1,9 +1,5 @@
 package dev.sluice.internal.gather;
 
-import dev.sluice.internal.Bits;
-import dev.sluice.internal.Region;
-import dev.sluice.internal.Segments;
-import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +64,7 @@ final class BytesGather {
 
   private void measure(MorselRows rows) {
     ShortStrings.Measured measured =
-        rows.runs > 0
+        rows.hasLongRuns()
             ? null
             : ShortStrings.measure(column.data(), offsets.source(rows), rows, offsets.target(rows));
     shortStrings[rows.morsel] = measured;
@@ -89,28 +85,15 @@ final class BytesGather {
       return;
     }
     offsets.copy(rows);
-    Offsets source = offsets.source(rows);
-    copyRanges(column.data(), new Region(source.segment()), source.width(), rows, target, start);
+    copyRanges(column.data(), Ranges.of(rows, offsets.source(rows)), target, start);
   }
 
-  /** Copies each run, or else each row, as one block. */
   private static void copyRanges(
-      MemorySegment dataSegment,
-      Region offsets,
-      int width,
-      MorselRows picked,
-      MemorySegment targetSegment,
-      long start) {
-    MemorySegment data = Segments.local(dataSegment);
-    MemorySegment target = Segments.local(targetSegment);
-    char[] rows = picked.runs > 0 ? null : picked.rows();
-    long mask = Bits.lowestBytes(width);
+      MemorySegment data, Ranges ranges, MemorySegment target, long start) {
     long written = start;
-    for (int i = 0; i < (rows == null ? picked.runs : picked.count); i++) {
-      long from = offsets.word((long) (rows == null ? picked.runStart(i) : rows[i]) * width) & mask;
-      long length =
-          (offsets.word((long) (rows == null ? picked.runEnd(i) : rows[i] + 1) * width) & mask)
-              - from;
+    for (int i = 0; i < ranges.count(); i++) {
+      long from = ranges.start(i);
+      long length = ranges.end(i) - from;
       MemorySegment.copy(data, from, target, written, length);
       written += length;
     }

@@ -21,11 +21,13 @@ final class FixedGather {
   private FixedGather() {}
 
   static void copy(MemorySegment source, int width, MorselRows picked, MemorySegment target) {
-    if (picked.runs > 0) {
+    if (picked.hasLongRuns()) {
       copyRuns(source, width, picked, target);
       return;
     }
-    Prefetch.rows(source, width, picked.rows(), picked.count);
+    if (Prefetch.pays(picked.count, source.byteSize())) {
+      Prefetch.rows(source, width, picked.rows(), picked.count);
+    }
     switch (width) {
       case Byte.BYTES -> copyBytes(source, picked.rows(), picked.count, target);
       case Short.BYTES -> copyShorts(source, picked.rows(), picked.count, target);
@@ -38,10 +40,11 @@ final class FixedGather {
 
   private static void copyRuns(
       MemorySegment source, long width, MorselRows picked, MemorySegment target) {
+    char[] edges = picked.edges();
     long written = 0;
-    for (int run = 0; run < picked.runs; run++) {
-      long bytes = (picked.runEnd(run) - picked.runStart(run)) * width;
-      MemorySegment.copy(source, picked.runStart(run) * width, target, written, bytes);
+    for (int run = 0; run < picked.runs(); run++) {
+      long bytes = (edges[2 * run + 1] - edges[2 * run]) * width;
+      MemorySegment.copy(source, edges[2 * run] * width, target, written, bytes);
       written += bytes;
     }
   }

@@ -2,6 +2,7 @@ package dev.sluice.internal.gather;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
+import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -39,18 +40,36 @@ final class ListGather {
   }
 
   private static void mark(Values.Sequences column, Picks picks, long[] items) {
-    boolean adjacent = !(column instanceof Values.ListViews);
+    if (column instanceof Values.Lists lists) {
+      markLists(lists, picks, items);
+      return;
+    }
+    boolean adjacent = column instanceof Values.FixedLists;
     for (int row = picks.next(0); row < picks.rowCount(); ) {
       int end = adjacent ? picks.nextGap(row) : row + 1;
       if (adjacent || Bits.get(column.validity(), row)) {
-        long to = column.end(end - 1);
-        Bits.setRange(
-            items,
-            (int) Objects.checkFromToIndex(column.start(row), to, column.items().length()),
-            (int) to);
+        mark(items, column.start(row), column.end(end - 1), column.items().length());
       }
       row = picks.next(end);
     }
+  }
+
+  private static void markLists(Values.Lists column, Picks picks, long[] items) {
+    MorselRows rows = new MorselRows(picks);
+    int itemCount = column.items().length();
+    int width = column.offsets().width();
+    for (int morsel = 0; morsel < picks.morsels(); morsel++) {
+      rows.moveTo(morsel);
+      Ranges ranges =
+          Ranges.of(rows, new Offsets(rows.source(column.offsets().segment(), width, 1), width));
+      for (int i = 0; i < ranges.count(); i++) {
+        mark(items, ranges.start(i), ranges.end(i), itemCount);
+      }
+    }
+  }
+
+  private static void mark(long[] items, long from, long to, int itemCount) {
+    Bits.setRange(items, (int) Objects.checkFromToIndex(from, to, itemCount), (int) to);
   }
 
   private static void planViews(

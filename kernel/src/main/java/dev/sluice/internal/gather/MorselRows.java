@@ -7,20 +7,11 @@ import dev.sluice.internal.Scratch;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The picked rows of one morsel, decoded once for all columns: as single rows, or as runs if those
- * are long.
+ * The picked rows of one morsel, decoded at most once for all columns: as single rows, or as runs.
  */
 final class MorselRows {
-  /** Below this mean length, starting a block copy for each run costs more than it saves. */
-  private static final int LEAST_MEAN_RUN = 32;
-
-  /**
-   * Each picked row or, in pairs, the start and the end of each run; all counted from {@link
-   * #firstRow}.
-   */
-  private final char[] rows = Scratch.ofThread().rows;
-
-  private boolean decoded;
+  /** From this mean length, calling the system's block copy for each run pays. */
+  private static final int LONG_RUN = 32;
 
   int morsel;
   int firstRow;
@@ -31,10 +22,11 @@ final class MorselRows {
 
   int target;
 
-  /** The number of runs in {@link #rows}, or 0 if it holds single rows. */
-  int runs;
-
   private final Picks picks;
+  private final Scratch scratch = Scratch.ofThread();
+  private boolean rowsDecoded;
+  private boolean edgesDecoded;
+  private int runs;
 
   MorselRows(Picks picks) {
     this.picks = picks;
@@ -46,14 +38,12 @@ final class MorselRows {
     rowCount = Math.min(Morsel.MAX_ROWS, picks.rowCount() - firstRow);
     target = picks.before(morsel);
     count = picks.before(morsel + 1) - target;
-    int firstWord = morsel * Picks.MORSEL_WORDS;
-    int words = Bits.words(rowCount);
-    decoded = false;
-    runs = countRuns(picks.words(), firstWord, words, count / LEAST_MEAN_RUN);
-    decodeRuns();
+    rowsDecoded = false;
+    edgesDecoded = false;
+    runs = countRuns(picks.words(), firstRow / Long.SIZE, Bits.words(rowCount), count / LONG_RUN);
   }
 
-  /** The number of runs, or 0 if there are more than {@code most}. */
+  /** Stops counting once there are more than {@code most}. */
   private static int countRuns(long[] bitmap, int firstWord, int words, int most) {
     int starts = 0;
     long previous = 0;
@@ -62,39 +52,52 @@ final class MorselRows {
       starts += Long.bitCount(word & ~(word << 1 | previous >>> 63));
       previous = word;
     }
-    return starts <= most ? starts : 0;
+    return starts;
   }
 
-  private void decodeRuns() {
-    int end = firstRow;
-    for (int run = 0; run < runs; run++) {
-      int start = Bits.nextSet(picks.words(), end, firstRow + rowCount);
-      end = Bits.nextClear(picks.words(), start, firstRow + rowCount);
-      rows[2 * run] = (char) (start - firstRow);
-      rows[2 * run + 1] = (char) (end - firstRow);
+  /** Whether to copy run by run, and not row by row. */
+  boolean hasLongRuns() {
+    return runs * LONG_RUN <= count;
+  }
+
+  int runs() {
+    return runs;
+  }
+
+  /** The start and the end of each run, in pairs, counted from {@link #firstRow}. */
+  char[] edges() {
+    if (!edgesDecoded) {
+      long[] changes = scratch.borrowBitmap();
+      int words = Bits.words(rowCount);
+      long previous = 0;
+      for (int w = 0; w < words; w++) {
+        long word = picks.words()[firstRow / Long.SIZE + w];
+        changes[w] = word ^ (word << 1 | previous >>> 63);
+        previous = word;
+      }
+      RowList.decode(changes, 0, words, 2 * runs, scratch.edges);
+      if (previous < 0) {
+        scratch.edges[2 * runs - 1] = (char) rowCount;
+      }
+      scratch.giveBack(changes);
+      edgesDecoded = true;
     }
+    return scratch.edges;
   }
 
-  /** Each picked row, counted from {@link #firstRow}. Only for when there are no {@link #runs}. */
+  /** Each picked row, counted from {@link #firstRow}. */
   char[] rows() {
-    if (!decoded) {
-      RowList.decode(picks.words(), firstRow / Long.SIZE, Bits.words(rowCount), count, rows);
-      decoded = true;
+    if (!rowsDecoded) {
+      RowList.decode(
+          picks.words(), firstRow / Long.SIZE, Bits.words(rowCount), count, scratch.picked);
+      rowsDecoded = true;
     }
-    return rows;
+    return scratch.picked;
   }
 
   /** The bitmap of all morsels. */
   long[] bitmap() {
     return picks.words();
-  }
-
-  int runStart(int run) {
-    return rows[2 * run];
-  }
-
-  int runEnd(int run) {
-    return rows[2 * run + 1];
   }
 
   /**

@@ -3,8 +3,6 @@ package dev.sluice.internal.gather;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.sluice.internal.Bits;
-import dev.sluice.internal.Region;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.simd.OffsetVectors;
@@ -31,7 +29,6 @@ final class OffsetGather {
     this.source = source;
     this.limit = limit;
     starts = new long[level.picks.morsels() + 1];
-
     MemorySegment target =
         output.add(level.buffers.allocate((level.picks.count() + 1L) * source.width()));
     Segments.setInteger(target, source.width(), 0, 0);
@@ -61,38 +58,16 @@ final class OffsetGather {
   }
 
   void measure(MorselRows rows) {
-    Offsets offsets = source(rows);
-    setSize(
-        rows.morsel,
-        rows.runs > 0
-            ? measureRuns(offsets, rows)
-            : measureRows(new Region(offsets.segment()), source.width(), rows.rows(), rows.count));
-  }
-
-  private static long measureRuns(Offsets offsets, MorselRows rows) {
+    Ranges ranges = Ranges.of(rows, source(rows));
     long size = 0;
     long signs = 0;
-    for (int run = 0; run < rows.runs; run++) {
-      long length = offsets.get(rows.runEnd(run)) - offsets.get(rows.runStart(run));
+    for (int i = 0; i < ranges.count(); i++) {
+      long length = ranges.end(i) - ranges.start(i);
       size += length;
       signs |= length;
     }
     Offsets.checkAscending(signs);
-    return size;
-  }
-
-  private static long measureRows(Region offsets, int width, char[] rows, int count) {
-    long mask = Bits.lowestBytes(width);
-    long size = 0;
-    long signs = 0;
-    for (int i = 0; i < count; i++) {
-      long at = (long) rows[i] * width;
-      long length = (offsets.word(at + width) & mask) - (offsets.word(at) & mask);
-      size += length;
-      signs |= length;
-    }
-    Offsets.checkAscending(signs);
-    return size;
+    setSize(rows.morsel, size);
   }
 
   void setSize(int morsel, long size) {
@@ -105,49 +80,47 @@ final class OffsetGather {
     Offsets offsets = source(rows);
     MemorySegment target = target(rows);
     long end = start(rows.morsel);
-    if (rows.runs == 0) {
-      copyRows(
-          new Region(offsets.segment()), offsets.width(), rows.rows(), rows.count, end, target);
+    if (!rows.hasLongRuns()) {
+      copyRows(Ranges.of(rows, offsets), offsets.width(), end, target);
+      return;
     }
+    char[] edges = rows.edges();
+    boolean vectors = offsets.width() == Integer.BYTES && Simd.suits(rows.rowCount);
     int written = 0;
-    for (int run = 0; run < rows.runs; run++) {
-      int first = rows.runStart(run);
-      int count = rows.runEnd(run) - first;
+    for (int run = 0; run < rows.runs(); run++) {
+      int first = edges[2 * run];
+      int count = edges[2 * run + 1] - first;
       long shift = end - offsets.get(first);
-      shift(offsets, first, count, shift, target, written);
+      int done =
+          vectors
+              ? OffsetVectors.shift(offsets.segment(), first, count, (int) shift, target, written)
+              : 0;
+      Offsets.checkAscending(done);
+      shift(offsets, first + done, count - done, shift, target, written + done);
       end = offsets.get(first + count) + shift;
       written += count;
     }
   }
 
-  private static void copyRows(
-      Region offsets, int width, char[] rows, int count, long start, MemorySegment targetSegment) {
-    MemorySegment target = Segments.local(targetSegment);
-    long mask = Bits.lowestBytes(width);
-    long end = start;
+  private static void shift(
+      Offsets offsets, int first, int count, long shift, MemorySegment target, int written) {
     for (int i = 0; i < count; i++) {
-      long at = (long) rows[i] * width;
-      end += (offsets.word(at + width) - offsets.word(at)) & mask;
+      long end = offsets.get(first + i + 1L);
+      Offsets.checkAscending(end - offsets.get((long) first + i));
+      Segments.setInteger(target, offsets.width(), (long) written + i, end + shift);
+    }
+  }
+
+  private static void copyRows(Ranges rows, int width, long start, MemorySegment targetSegment) {
+    MemorySegment target = Segments.local(targetSegment);
+    long end = start;
+    for (int i = 0; i < rows.count(); i++) {
+      end += rows.end(i) - rows.start(i);
       if (width == Integer.BYTES) {
         target.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
       } else {
         target.set(JAVA_LONG_UNALIGNED, 8L * i, end);
       }
-    }
-  }
-
-  private static void shift(
-      Offsets offsets, int first, int count, long shift, MemorySegment target, int written) {
-    int done =
-        offsets.width() == Integer.BYTES
-                && Simd.suits((int) (offsets.segment().byteSize() / Integer.BYTES))
-            ? OffsetVectors.shift(offsets.segment(), first, count, (int) shift, target, written)
-            : 0;
-    Offsets.checkAscending(done);
-    for (int i = done; i < count; i++) {
-      long end = offsets.get(first + i + 1L);
-      Offsets.checkAscending(end - offsets.get((long) first + i));
-      Segments.setInteger(target, offsets.width(), (long) written + i, end + shift);
     }
   }
 }

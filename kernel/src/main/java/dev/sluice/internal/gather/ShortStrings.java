@@ -43,7 +43,9 @@ final class ShortStrings {
         || bytes > (long) rows.rowCount * CopyVectors.MAX_STRING) {
       return null;
     }
-    Prefetch.rows(offsets.segment(), Integer.BYTES, rows.rows(), rows.count);
+    if (Prefetch.pays(rows.count, offsets.segment().byteSize())) {
+      Prefetch.rows(offsets.segment(), Integer.BYTES, rows.rows(), rows.count);
+    }
     long sums = takeNotes(offsets.segment(), (int) first, rows.rows(), rows.count, notes);
     int longest = (int) (sums >> Integer.SIZE);
     return longest < 0 || longest > MAX_LENGTH

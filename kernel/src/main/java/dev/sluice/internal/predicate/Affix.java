@@ -32,7 +32,7 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
     return new Affix(
         needle,
         Place.START,
-        heads(needle, mask, Integer.MAX_VALUE),
+        heads(needle, mask, -1),
         bytes.length <= ByteCells.PREFIX_BYTES && bytes[bytes.length - 1] != 0);
   }
 
@@ -40,12 +40,9 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
     return new Affix(new Needle(bytes), Place.END, null, false);
   }
 
-  private static HeadSieve.Heads heads(Needle needle, long mask, int longest) {
+  private static HeadSieve.Heads heads(Needle needle, long mask, int length) {
     return new HeadSieve.Heads(
-        SmallSet.of(ByteCells.head(needle.firstWord(), needle.length()) & mask),
-        mask,
-        needle.length(),
-        longest);
+        SmallSet.of(ByteCells.head(needle.firstWord(), needle.length()) & mask), mask, length);
   }
 
   @Override

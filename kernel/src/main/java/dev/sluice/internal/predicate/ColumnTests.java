@@ -82,7 +82,7 @@ final class ColumnTests {
             : switch (kind) {
               case PREFIX -> Affix.prefix(bytes);
               case SUFFIX -> Affix.suffix(bytes);
-              case CONTAINS -> new Contains(bytes);
+              case CONTAINS -> Contains.test(bytes);
             });
   }
 
@@ -141,7 +141,7 @@ final class ColumnTests {
           case GT ->
               last == infinity ? ValueTest.NONE : new FloatRange(Math.nextUp(last), infinity);
           case GE -> new FloatRange(first, infinity);
-          default -> new FloatRange(first, last);
+          default -> first > last ? ValueTest.NONE : new FloatRange(first, last);
         });
   }
 

@@ -4,8 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
-import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Flags;
 import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.Region;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.ByteCells;
@@ -15,78 +16,96 @@ import dev.sluice.internal.simd.SearchVectors;
 import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells that hold a needle of one byte or more. */
-record Contains(Needle needle) implements ValueTest {
+final class Contains implements ValueTest.Sieve {
   /** Searching a cell alone costs this many times what its bytes cost in one long scan. */
   private static final int LONE_CELL_PENALTY = 12;
+
+  /**
+   * Scanning this much at a time leaves the hits in the L1 cache. Streamed data does not stay in
+   * the L2.
+   */
+  private static final long STRETCH_BYTES = 24 * 1024;
 
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
-  Contains(byte[] needle) {
-    this(new Needle(needle));
+  private final Needle needle;
+  private final Values values;
+  private final ByteCells cells;
+  private @Nullable SearchVectors search;
+
+  private Contains(Needle needle, Values values) {
+    this.needle = needle;
+    this.values = values;
+    this.cells = new ByteCells(values);
+  }
+
+  static ValueTest test(byte[] bytes) {
+    Needle needle = new Needle(bytes);
+    return values -> new Contains(needle, values);
   }
 
   @Override
-  public Sieve open(Values values) {
-    ByteCells cells = new ByteCells(values);
-    return (morsel, live) -> {
-      int scanned =
-          values instanceof Values.Bytes bytes
-                  && Simd.suits(morsel.rowCount())
-                  && Bits.count(live, morsel.wordCount()) * LONE_CELL_PENALTY >= morsel.rowCount()
-              ? scan(bytes, cells, morsel, live)
-              : 0;
-      searchCells(cells, morsel.firstRow(), live, scanned, morsel.wordCount());
-    };
+  public void keep(Morsel morsel, long[] live) {
+    int words = morsel.wordCount();
+    int done = 0;
+    if (values instanceof Values.Bytes column
+        && Simd.suits(morsel.rowCount())
+        && Bits.count(live, words) * LONE_CELL_PENALTY >= morsel.rowCount()) {
+      Offsets offsets = column.offsets();
+      long bytes =
+          offsets.get((long) morsel.firstRow() + morsel.rowCount())
+              - offsets.get(morsel.firstRow());
+      int step = Math.clamp(STRETCH_BYTES * words / Math.max(1, bytes), 1, words);
+      int wholeWords = morsel.rowCount() / Long.SIZE;
+      while (done < wholeWords
+          && scan(
+              column,
+              morsel.firstRow() + done * Long.SIZE,
+              live,
+              done,
+              Math.min(step, wholeWords - done))) {
+        done = Math.min(wholeWords, done + step);
+      }
+    }
+    searchCells(morsel.firstRow(), live, done, words);
   }
 
   /**
-   * Searches the bytes of a morsel's rows as one string, and maps each hit to its row.
-   *
-   * @return the words of {@code live} that are done: none if most rows have hits, and not those
-   *     whose bytes lie too near the end of the buffer for a vector
+   * Searches the bytes of some words' rows as one string, and maps each hit to its row. Gives up if
+   * most rows have hits, or the bytes lie too near the end of the buffer for a vector.
    */
-  private int scan(Values.Bytes column, ByteCells cells, Morsel morsel, long[] live) {
-    Offsets offsets = column.offsets();
-    int first = morsel.firstRow();
-    int words = morsel.rowCount() / Long.SIZE;
-    while (words > 0
-        && offsets.get(first + (long) words * Long.SIZE)
-            > column.data().byteSize() - SearchVectors.overreach()) {
-      words--;
-    }
-    long from = offsets.get(first);
-    long size = offsets.get(first + (long) words * Long.SIZE) - from;
-    if (words == 0 || size > Integer.MAX_VALUE / 2) {
-      return 0;
-    }
-    Offsets.checkAscending(size);
-    int last = needle.length() - 1;
-    int middle = needle.length() / 2;
-    int[] places = Scratch.ofThread().positions;
-    var search =
-        new SearchVectors(
-            needle.byteAt(0), middle, needle.byteAt(middle), last, needle.byteAt(last));
-    int count =
-        search.find(
-            column.data().asSlice(from), (int) size - last, Scratch.ofThread().blocks, places);
-    if (count < 0) {
-      return 0;
-    }
-    char[] rows = Scratch.ofThread().rows;
+  private boolean scan(Values.Bytes column, int firstRow, long[] live, int firstWord, int words) {
+    int width = column.offsets().width();
     MemorySegment bounds =
-        offsets
+        column
+            .offsets()
             .segment()
-            .asSlice(
-                (long) first * offsets.width(), ((long) words * Long.SIZE + 1) * offsets.width());
-    if (count > words) {
-      Prefetch.all(bounds);
+            .asSlice((long) firstRow * width, ((long) words * Long.SIZE + 1) * width);
+    Prefetch.all(bounds);
+    long from = column.offsets().get(firstRow);
+    long size = column.offsets().get(firstRow + (long) words * Long.SIZE) - from;
+    Offsets.checkAscending(size);
+    if (size
+        > Math.min(
+            Integer.MAX_VALUE / 2, column.data().byteSize() - SearchVectors.overreach() - from)) {
+      return false;
     }
-    findRows(bounds, offsets.width(), (int) from, places, count, rows);
-    keepHits(cells, first, from, places, rows, count, live, words);
-    return words;
+    MemorySegment text = column.data().asSlice(from);
+    search = search != null ? search : RareBytes.of(needle, text);
+    Scratch scratch = Scratch.ofThread();
+    int count = search.find(text, (int) size - needle.length() + 1, scratch);
+    if (count < 0 || count > 2 * words * Long.SIZE) {
+      return false;
+    }
+    findRows(bounds, width, (int) from, scratch.positions, count, scratch.rows);
+    Arrays.fill(scratch.flagsByRow, 0, words * Long.SIZE, (byte) 0);
+    flagHits(bounds, width, (int) from, new Region(text.asSlice(0, size)), count, scratch);
+    Flags.keep(live, firstWord, words, scratch.flagsByRow);
+    return true;
   }
 
   /**
@@ -111,32 +130,20 @@ record Contains(Needle needle) implements ValueTest {
     }
   }
 
-  private void keepHits(
-      ByteCells cells,
-      int firstRow,
-      long from,
-      int[] places,
-      char[] rows,
-      int count,
-      long[] live,
-      int words) {
-    long[] found = Scratch.ofThread().borrowBitmap();
-    Arrays.fill(found, 0);
+  private void flagHits(
+      MemorySegment offsetSegment, long width, int from, Region text, int count, Scratch scratch) {
+    MemorySegment offsets = Segments.local(offsetSegment);
     for (int i = 0; i < count; i++) {
-      int length = cells.moveTo(firstRow + rows[i]);
-      long index = from + places[i] - cells.start();
-      if (index + needle.length() <= length) {
-        found[rows[i] >>> 6] |=
-            Branchless.isZero(needle.compareAt(cells, index, needle.length())) << rows[i];
+      int place = scratch.positions[i];
+      int row = scratch.rows[i];
+      if (offsets.get(JAVA_INT_UNALIGNED, (row + 1) * width) - from - place >= needle.length()
+          && needle.isAt(text, place)) {
+        scratch.flagsByRow[row] = 1;
       }
     }
-    for (int w = 0; w < words; w++) {
-      live[w] &= found[w];
-    }
-    Scratch.ofThread().giveBack(found);
   }
 
-  private void searchCells(ByteCells cells, int firstRow, long[] live, int fromWord, int toWord) {
+  private void searchCells(int firstRow, long[] live, int fromWord, int toWord) {
     for (int w = fromWord; w < toWord; w++) {
       long kept = 0;
       for (long rest = live[w]; rest != 0; rest &= rest - 1) {

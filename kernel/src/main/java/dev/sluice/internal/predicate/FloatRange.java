@@ -1,8 +1,10 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.Flags;
 import dev.sluice.internal.Region;
+import dev.sluice.internal.RowList;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
@@ -25,10 +27,16 @@ record FloatRange(double low, double high) implements ValueTest {
         if (high < Double.POSITIVE_INFINITY) {
           keepSide(data, width, high, false, live, done);
         }
-      } else {
-        Prefetch.rows(data, width, live, morsel.wordCount());
       }
-      keepRows(new Region(data), width, live, done, morsel.wordCount());
+      if (done < morsel.wordCount()) {
+        MemorySegment rest = data.asSlice((long) done * Long.SIZE * width);
+        keepRows(
+            new Region(rest),
+            width,
+            RowList.prefetched(rest, width, live, done, morsel.wordCount()),
+            live,
+            done);
+      }
     };
   }
 
@@ -48,21 +56,19 @@ record FloatRange(double low, double high) implements ValueTest {
     return nearest < value ? Math.nextUp(nearest) : nearest;
   }
 
-  private void keepRows(Region data, int width, long[] live, int fromWord, int toWord) {
+  private void keepRows(Region data, int width, int count, long[] live, int firstWord) {
+    char[] rows = Scratch.ofThread().rows;
+    byte[] outside = Scratch.ofThread().flagsByRow;
     long start = rank(low == 0 ? -0.0 : low);
     long span = rank(high == 0 ? 0.0 : high) - start;
-    for (int w = fromWord; w < toWord; w++) {
-      long outside = low > high ? -1L : 0;
-      for (long rest = live[w]; rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        outside |=
-            Branchless.isBelowUnsigned(
-                    span,
-                    rank(value(data.word((long) (w * Long.SIZE + bit) * width), width)) - start)
-                << bit;
-      }
-      live[w] &= ~outside;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      outside[row] =
+          (byte)
+              Branchless.isBelowUnsigned(
+                  span, rank(value(data.word((long) row * width), width)) - start);
     }
+    Flags.clear(live, firstWord, count == 0 ? 0 : rows[count - 1] / Long.SIZE + 1, outside);
   }
 
   private static double value(long bits, int width) {

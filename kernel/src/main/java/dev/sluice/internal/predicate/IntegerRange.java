@@ -2,8 +2,9 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.Flags;
 import dev.sluice.internal.Region;
+import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.RangeVectors;
@@ -56,28 +57,31 @@ public record IntegerRange(long low, long high) implements ValueTest {
   /** Narrows the live rows of a morsel, whose values are the whole segment. */
   public void keep(MemorySegment data, int width, int rows, long[] live) {
     int done = 0;
-    if (width <= Long.BYTES && Density.favoursVectors(rows, live, width)) {
+    if (Density.favoursVectors(rows, live, width)) {
       done = rows / Long.SIZE;
       RangeVectors.keepIntegers(data, width, low, high - low, live, done);
-    } else {
-      Prefetch.rows(data, width, live, Bits.words(rows));
     }
-    keepRows(new Region(data), width, low, high - low, live, done, Bits.words(rows));
+    if (done < Bits.words(rows)) {
+      MemorySegment rest = data.asSlice((long) done * Long.SIZE * width);
+      keepRows(
+          new Region(rest),
+          width,
+          RowList.prefetched(rest, width, live, done, Bits.words(rows)),
+          live,
+          done);
+    }
   }
 
-  private static void keepRows(
-      Region data, int width, long low, long span, long[] live, int fromWord, int toWord) {
+  private void keepRows(Region data, int width, int count, long[] live, int firstWord) {
+    char[] rows = Scratch.ofThread().rows;
+    byte[] outside = Scratch.ofThread().flagsByRow;
     long mask = Bits.lowestBytes(width);
-    for (int w = fromWord; w < toWord; w++) {
-      long outside = 0;
-      for (long rest = live[w]; rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        outside |=
-            Branchless.isBelowUnsigned(
-                    span, (data.word((long) (w * Long.SIZE + bit) * width) - low) & mask)
-                << bit;
-      }
-      live[w] &= ~outside;
+    long span = high - low;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      outside[row] =
+          (byte) Branchless.isBelowUnsigned(span, (data.word((long) row * width) - low) & mask);
     }
+    Flags.clear(live, firstWord, count == 0 ? 0 : rows[count - 1] / Long.SIZE + 1, outside);
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Flags;
 import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.ByteCells;
@@ -11,7 +12,6 @@ import dev.sluice.internal.set.SmallSet;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import java.util.Arrays;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 
 /** Keeps the rows whose key is in an index, a block of rows at a time. */
@@ -61,14 +61,14 @@ record KeySieve(KeyIndex.Probe probe) implements ValueTest.Sieve {
         keys.stream()
             .mapToLong(key -> ByteCells.head(new Needle(key).firstWord(), key.length))
             .toArray();
-    IntSummaryStatistics lengths = keys.stream().mapToInt(key -> key.length).summaryStatistics();
+    int longest = keys.stream().mapToInt(key -> key.length).max().orElseThrow();
     SmallSet set = SmallSet.tryOf(words, words.length);
     if (set == null) {
       return lookup;
     }
-    var heads = new HeadSieve.Heads(set, -1L, lengths.getMin(), lengths.getMax());
+    var heads = new HeadSieve.Heads(set, -1L, keys.size() == 1 ? longest : -1);
     return values ->
-        lengths.getMax() <= ByteCells.HEAD_BYTES
+        longest <= ByteCells.HEAD_BYTES
             ? new HeadSieve(values, heads)
             : new HeadSieve(values, heads).andThen(lookup.open(values));
   }
@@ -83,20 +83,19 @@ record KeySieve(KeyIndex.Probe probe) implements ValueTest.Sieve {
       if (count == words * Long.SIZE) {
         System.arraycopy(EVERY_ROW, 0, block.rows, 0, count);
         probe.find(base, block, count);
-        System.arraycopy(block.hits, 0, live, w, words);
+        Flags.keep(live, w, words, block.hits);
       } else if (count > 0) {
         RowList.decode(live, w, words, count, block.rows);
         probe.find(base, block, count);
-        keepHits(block, block.listHits(count), live, w, words);
+        spread(block.hits, block.rows, count, block.flagsByRow);
+        Flags.keep(live, w, words, block.flagsByRow);
       }
     }
   }
 
-  private static void keepHits(Scratch block, int hits, long[] live, int firstWord, int words) {
-    Arrays.fill(live, firstWord, firstWord + words, 0);
-    for (int i = 0; i < hits; i++) {
-      int row = block.rows[block.hitList[i]];
-      live[firstWord + (row >>> 6)] |= 1L << row;
+  private static void spread(byte[] hits, char[] rows, int count, byte[] hitsByRow) {
+    for (int i = 0; i < count; i++) {
+      hitsByRow[rows[i]] = hits[i];
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
+import dev.sluice.internal.Bits;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Cells;
 import dev.sluice.internal.column.Layouts;
@@ -50,6 +51,10 @@ final class Leaves {
   /** Moves the NULL rows from {@code live} to {@code nulls}. */
   static void separateNulls(Values values, Morsel morsel, long[] live, long[] nulls) {
     int words = morsel.wordCount();
+    if (values instanceof Values.Masked masked
+        && Bits.isAllOnes(masked.validity(), Window.firstWord(morsel), words)) {
+      return;
+    }
     long[] present = Scratch.ofThread().borrowCopy(live, words);
     Cells.keepPresent(values, Window.firstWord(morsel), present, words);
     for (int w = 0; w < words; w++) {

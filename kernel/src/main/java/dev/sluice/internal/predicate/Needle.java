@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Region;
 import dev.sluice.internal.column.ByteCells;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -49,5 +50,14 @@ final class Needle {
     long mine = Long.reverseBytes(words[done / Long.BYTES] & mask);
     return (int)
         (Branchless.isBelowUnsigned(mine, theirs) - Branchless.isBelowUnsigned(theirs, mine));
+  }
+
+  /** Whether the needle stands at an offset that leaves room for it. */
+  boolean isAt(Region text, long offset) {
+    int done = 0;
+    while (length - done > Long.BYTES && text.word(offset + done) == words[done / Long.BYTES]) {
+      done += Long.BYTES;
+    }
+    return (text.word(offset + done) & Bits.lowestBytes(length - done)) == words[done / Long.BYTES];
   }
 }

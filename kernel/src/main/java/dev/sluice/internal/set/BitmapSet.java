@@ -13,8 +13,10 @@ public final class BitmapSet implements WordSet {
   /** At this, a bitmap takes the 16 bytes per key that a hash table would. */
   private static final int MAX_VALUES_PER_KEY = 128;
 
-  /** A bitmap of this many values fits the L1 cache, so it is the fastest however few its keys. */
-  private static final int ALWAYS_SMALL = 1 << 17;
+  /** A bitmap of this many values fits the L2 cache, where it beats hashing even if far emptier. */
+  private static final int CACHED_VALUES = 1 << 22;
+
+  private static final int MAX_CACHED_VALUES_PER_KEY = 4096;
 
   /** Keeps a word's index within an int. */
   private static final long MAX_VALUES = 1L << 36;
@@ -37,7 +39,11 @@ public final class BitmapSet implements WordSet {
 
   static boolean suits(long min, long max, long count) {
     return Long.compareUnsigned(
-            max - min, Math.clamp(count * MAX_VALUES_PER_KEY, ALWAYS_SMALL, MAX_VALUES))
+            max - min,
+            Math.clamp(
+                count * MAX_VALUES_PER_KEY,
+                Math.min(count * MAX_CACHED_VALUES_PER_KEY, CACHED_VALUES),
+                MAX_VALUES))
         < 0;
   }
 
@@ -68,14 +74,10 @@ public final class BitmapSet implements WordSet {
   public void find(Scratch block, int count) {
     long[] keys = block.keys;
     long last = bits.length - 1L;
-    for (int from = 0; from < count; from += Long.SIZE) {
-      int to = Math.min(count, from + Long.SIZE);
-      long hits = 0;
-      for (int i = to - 1; i >= from; i--) {
-        long offset = keys[i] - min;
-        hits = hits << 1 | (bits[(int) Math.min(offset >>> 6, last)] >>> offset & 1);
-      }
-      block.hits[from / Long.SIZE] = hits;
+    byte[] hits = block.hits;
+    for (int i = 0; i < count; i++) {
+      long offset = keys[i] - min;
+      hits[i] = (byte) (bits[(int) Math.min(offset >>> 6, last)] >>> offset & 1);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Bits;
 import dev.sluice.internal.Scratch;
 import java.io.Serial;
 import java.util.Arrays;
@@ -65,9 +64,8 @@ final class HashedSet implements WordSet {
     int candidates = Hashing.findCandidates(block, count, filter, table);
     for (int i = 0; i < candidates; i++) {
       long hash = block.hashes[block.hitList[i]];
-      if (hash == 0 ? !hasZero : table[slotOf(hash)] == 0) {
-        Bits.clear(block.hits, block.hitList[i]);
-      }
+      block.hits[block.hitList[i]] =
+          (byte) ((hash == 0 ? hasZero : table[slotOf(hash)] != 0) ? 1 : 0);
     }
   }
 

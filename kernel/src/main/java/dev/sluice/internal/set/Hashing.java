@@ -57,10 +57,6 @@ final class Hashing {
     return inverse;
   }
 
-  static long mixPair(long seed, long first, long second) {
-    return mix(mix(seed, first), second);
-  }
-
   /** Maps a hash onto any number of slots, so that a table need not double to a power of two. */
   static int slot(long hash, int slots) {
     return (int) (((hash >>> 32) * slots) >>> 32);
@@ -105,18 +101,11 @@ final class Hashing {
    */
   static int findCandidates(Scratch block, int count, long[] filter, long[] table) {
     long[] hashes = block.hashes;
-    for (int from = 0; from < count; from += Long.SIZE) {
-      int to = Math.min(count, from + Long.SIZE);
-      long hits = 0;
-      for (int i = to - 1; i >= from; i--) {
-        long word = filter[slot(hashes[i], filter.length)];
-        hits =
-            hits << 1
-                | ((word >>> (hashes[i] >>> FIRST_BIT))
-                    & (word >>> (hashes[i] >>> SECOND_BIT))
-                    & 1);
-      }
-      block.hits[from / Long.SIZE] = hits;
+    byte[] hits = block.hits;
+    for (int i = 0; i < count; i++) {
+      long word = filter[slot(hashes[i], filter.length)];
+      hits[i] =
+          (byte) ((word >>> (hashes[i] >>> FIRST_BIT)) & (word >>> (hashes[i] >>> SECOND_BIT)) & 1);
     }
     int candidates = block.listHits(count);
     long loaded = 0;

@@ -35,6 +35,7 @@ public final class KeyColumn {
     this.floating = floating;
     this.mask = mask;
     this.bytes = wordKeys || plain instanceof Values.Nulls ? null : new ByteCells(plain);
+
     this.integers =
         wordKeys && !floating && column instanceof Values.Fixed fixed
             ? new Region(fixed.data())
@@ -79,7 +80,7 @@ public final class KeyColumn {
   /**
    * Mixes the cells of some rows into their hashes, as {@link KeyWords#hash} does for stored keys.
    */
-  void hash(int base, char[] rows, int count, long[] hashes, long[] scratch) {
+  void hash(int base, char[] rows, int count, long seed, long[] hashes, long[] scratch) {
     if (bytes == null) {
       read(base, rows, count, scratch);
       for (int i = 0; i < count; i++) {
@@ -88,22 +89,20 @@ public final class KeyColumn {
       return;
     }
     for (int i = 0; i < count; i++) {
-      hashes[i] = hashString(bytes, bytes.moveTo(locate(base + rows[i])), hashes[i]);
+      if (column instanceof Values.Bytes strings && strings.offsets().width() == Integer.BYTES) {
+        i =
+            StringHash.mixShort(
+                strings.offsets().segment(),
+                strings.data(),
+                base,
+                rows,
+                i,
+                count - 1,
+                seed,
+                hashes);
+      }
+      hashes[i] = StringHash.mix(bytes, bytes.moveTo(locate(base + rows[i])), seed, hashes[i]);
     }
-  }
-
-  /** Two words are read whatever the length, so that short strings cause no mispredicted loop. */
-  private static long hashString(ByteCells cell, int length, long seed) {
-    int secondAt = Math.min(length, Long.BYTES);
-    long hash =
-        Hashing.mixPair(
-            seed + length,
-            cell.word(0) & Bits.lowestBytes(length),
-            cell.word(secondAt) & Bits.lowestBytes(length - secondAt));
-    for (long at = 2 * Long.BYTES; at < length; at += Long.BYTES) {
-      hash = Hashing.mix(hash, cell.word(at) & Bits.lowestBytes((int) (length - at)));
-    }
-    return hash;
   }
 
   /** The word after a stored cell if it equals this column's cell in a row, else -1. */

@@ -1,6 +1,5 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Bits;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
 import java.io.Serial;
@@ -63,7 +62,7 @@ final class KeyTable implements KeyIndex {
       int at = starts[i];
       long hash = seed;
       for (Domain domain : domains) {
-        hash = keys.hash(at, domain, hash);
+        hash = keys.hash(at, domain, seed, hash);
         at = keys.skip(at, domain);
       }
       hashes[i] = hash;
@@ -113,7 +112,7 @@ final class KeyTable implements KeyIndex {
     return (base, block, count) -> {
       Arrays.fill(block.hashes, 0, count, seed);
       for (KeyColumn reader : readers) {
-        reader.hash(base, block.rows, count, block.hashes, block.keys);
+        reader.hash(base, block.rows, count, seed, block.hashes, block.keys);
       }
       int candidates = Hashing.findCandidates(block, count, filter, table);
       findSlots(block, candidates);
@@ -143,7 +142,7 @@ final class KeyTable implements KeyIndex {
         slot = nextCandidate(after(slot), block.hashes[index]);
       }
       if (table[slot] == 0) {
-        Bits.clear(block.hits, index);
+        block.hits[index] = 0;
       }
     }
   }

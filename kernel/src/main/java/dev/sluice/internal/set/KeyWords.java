@@ -68,18 +68,10 @@ public final class KeyWords implements Serializable {
   /**
    * Mixes the cell that starts at a word into a hash, as {@link KeyColumn#hash} does for a column.
    */
-  long hash(int at, Domain domain, long seed) {
-    if (domain.hasWordKeys()) {
-      return Hashing.mix(seed, words[at]);
-    }
-    long length = words[at];
-    long hash =
-        Hashing.mixPair(
-            seed + length, length > 0 ? words[at + 1] : 0, length > Long.BYTES ? words[at + 2] : 0);
-    for (int i = 3; i < wordsOf(length); i++) {
-      hash = Hashing.mix(hash, words[at + i]);
-    }
-    return hash;
+  long hash(int at, Domain domain, long seed, long hash) {
+    return domain.hasWordKeys()
+        ? Hashing.mix(hash, words[at])
+        : StringHash.mix(words, at + 1, (int) words[at], seed, hash);
   }
 
   /** Whether an earlier key equals the one from {@code from} to {@code to}. */

@@ -84,20 +84,16 @@ public final class SmallSet implements WordSet {
   @Override
   public void find(Scratch block, int count) {
     long[] words = block.keys;
-    for (int from = 0; from < count; from += Long.SIZE) {
-      int to = Math.min(count, from + Long.SIZE);
-      long hits = 0;
-      for (int i = to - 1; i >= from; i--) {
-        hits = hits << 1 | holds(words[i]);
-      }
-      block.hits[from / Long.SIZE] = hits;
+    byte[] hits = block.hits;
+    for (int i = 0; i < count; i++) {
+      hits[i] = (byte) holds(words[i]);
     }
   }
 
   @Override
   public Probe probe(List<KeyColumn> columns) {
     return keys.length == 0
-        ? (_, block, _) -> Arrays.fill(block.hits, 0)
+        ? (_, block, _) -> Arrays.fill(block.hits, (byte) 0)
         : WordSet.super.probe(columns);
   }
 

@@ -16,6 +16,7 @@ import static jdk.incubator.vector.VectorOperators.OR;
 
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
@@ -40,7 +41,21 @@ public final class RangeVectors {
 
   private static final long[] NO_LONGS = new long[LONGS.length()];
 
+  private static final int TABLE_LANES = 4 * Long.SIZE;
+
+  /**
+   * Each lane's bit in its word, for rows of one, two and four lanes. Its excess lets C2 drop the
+   * bounds checks.
+   */
+  private static final long[] STRIDED_BITS =
+      IntStream.range(0, 5 * TABLE_LANES).mapToLong(RangeVectors::stridedBit).toArray();
+
   private RangeVectors() {}
+
+  private static long stridedBit(int index) {
+    int shift = index / TABLE_LANES;
+    return index % (1 << shift) == 0 ? 1L << (index % TABLE_LANES >> shift) : 0;
+  }
 
   /**
    * Keeps the integers of {@code width} bytes that are at most {@code span} above {@code low}, with
@@ -48,14 +63,16 @@ public final class RangeVectors {
    */
   public static void keepIntegers(
       MemorySegment data, int width, long low, long span, long[] live, int words) {
-    long sign = 1L << (width * Byte.SIZE - 1);
+    long sign = 1L << (Math.min(width, Long.BYTES) * Byte.SIZE - 1);
     long bias = sign - low;
     long limit = sign + span;
     switch (width) {
       case Byte.BYTES -> keepBytes(data, (byte) bias, (byte) limit, live, words);
       case Short.BYTES -> keepShorts(data, (short) bias, (short) limit, live, words);
       case Integer.BYTES -> keepInts(data, (int) bias, (int) limit, live, words);
-      default -> keepLongs(data, bias, limit, live, words);
+      default ->
+          keepLongs(
+              data, Integer.numberOfTrailingZeros(width / Long.BYTES), bias, limit, live, words);
     }
   }
 
@@ -120,27 +137,31 @@ public final class RangeVectors {
     }
   }
 
+  /** Each row has {@code 1 << shift} lanes, of which only the first counts. */
   private static void keepLongs(
-      MemorySegment segment, long bias, long limit, long[] live, int words) {
+      MemorySegment segment, int shift, long bias, long limit, long[] live, int words) {
     MemorySegment data = Segments.local(segment);
+    int table = (shift & 3) * TABLE_LANES;
+    int wordMask = (Long.SIZE << shift) - 1;
     int lanes = LONGS.length();
     LongVector none = LongVector.fromArray(LONGS, NO_LONGS, 0);
     LongVector bits = none;
-    for (int row = 0; row < words * Long.SIZE; row += 2 * lanes) {
+    for (int i = 0; i < (words * Long.SIZE) << shift; i += 2 * lanes) {
       var a =
-          LongVector.fromMemorySegment(LONGS, data, 8L * row, LITTLE_ENDIAN)
+          LongVector.fromMemorySegment(LONGS, data, 8L * i, LITTLE_ENDIAN)
               .add(bias)
               .compare(LE, limit);
       var b =
-          LongVector.fromMemorySegment(LONGS, data, 8L * row + 8L * lanes, LITTLE_ENDIAN)
+          LongVector.fromMemorySegment(LONGS, data, 8L * i + 8L * lanes, LITTLE_ENDIAN)
               .add(bias)
               .compare(LE, limit);
+      int weights = table + (i & (TABLE_LANES - 1));
       bits =
           bits.or(
-              none.blend(LongVector.fromArray(LONGS, LONG_BITS, row & 63), a)
-                  .add(none.blend(LongVector.fromArray(LONGS, LONG_BITS, (row & 63) + lanes), b)));
-      if (((row + 2 * lanes) & 63) == 0) {
-        live[row >>> 6] &= bits.reduceLanes(ADD);
+              none.blend(LongVector.fromArray(LONGS, STRIDED_BITS, weights), a)
+                  .add(none.blend(LongVector.fromArray(LONGS, STRIDED_BITS, weights + lanes), b)));
+      if (((i + 2 * lanes) & wordMask) == 0) {
+        live[i >>> 6 >>> shift] &= bits.reduceLanes(ADD);
         bits = none;
       }
     }

@@ -3,95 +3,85 @@ package dev.sluice.internal.simd;
 import static dev.sluice.internal.simd.Species.BYTES;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.ByteVector;
 
 /**
- * Finds the places where three bytes of a needle match: its first and two more. Three bytes far
- * apart are seldom all met by chance, even in English.
+ * Finds the places where three bytes of a needle match, each given with its index. The scan looks
+ * for the first two, which is about what a vector unit can do at the speed of memory.
  */
-public record SearchVectors(byte first, int middleAt, byte middle, int lastAt, byte last) {
+public record SearchVectors(
+    int firstAt, byte first, int secondAt, byte second, int thirdAt, byte third) {
   /** The bytes that a search may read past the last place where the needle could end. */
   public static int overreach() {
     return 2 * BYTES.length();
   }
 
   /**
-   * Lists the places before {@code end}.
+   * Lists the places before {@code end} in a thread's {@code positions}.
    *
-   * @param blocks scratch space
-   * @return how many there are, or -1 if they are more than {@code places} holds
+   * @return how many there are, or -1 if they are more than that holds
    */
-  public int find(MemorySegment data, int end, int[] blocks, int[] places) {
+  public int find(MemorySegment data, int end, Scratch scratch) {
     int count = 0;
-    int stretch = blocks.length * overreach();
-    for (int from = 0; from < end && count >= 0; from += stretch) {
+    for (int from = 0; from < end && count >= 0; from += Scratch.BLOCK_ROWS * overreach()) {
+      int pairs = Math.min(Scratch.BLOCK_ROWS, Math.ceilDiv(end - from, overreach()));
+      flagPairs(data.asSlice(from), pairs, scratch.hits);
       count =
           listPlaces(
-              data,
-              blocks,
-              listBlocks(data, from, Math.min(end, from + stretch), blocks),
-              places,
-              count);
+              data, from, scratch.hitList, scratch.listHits(pairs), scratch.positions, count);
     }
-    while (count > 0 && places[count - 1] >= end) {
+    while (count > 0 && scratch.positions[count - 1] >= end) {
       count--;
     }
     return count;
   }
 
   /**
-   * Lists the pairs of vectors that hold a place. A branch on each would be mispredicted at every
-   * hit.
+   * Flags the pairs of vectors that may hold a place. A branch on each would be mispredicted at
+   * every hit.
    */
-  private int listBlocks(MemorySegment segment, int from, int to, int[] blocks) {
-    MemorySegment data = Segments.local(segment);
+  private void flagPairs(MemorySegment segment, int pairs, byte[] flags) {
+    MemorySegment one = Segments.local(segment).asSlice(firstAt);
+    MemorySegment other = Segments.local(segment).asSlice(secondAt);
     int lanes = BYTES.length();
-    long toMiddle = middleAt;
-    long toLast = lastAt;
     ByteVector firsts = ByteVector.broadcast(BYTES, first);
-    ByteVector middles = ByteVector.broadcast(BYTES, middle);
-    ByteVector lasts = ByteVector.broadcast(BYTES, last);
-    int count = 0;
-    for (int at = from; at < to; at += 2 * lanes) {
+    ByteVector seconds = ByteVector.broadcast(BYTES, second);
+    // Given a plain counter, C2 unrolls this loop until it runs out of vector registers.
+    long step = 2L * lanes * Integer.signum(pairs);
+    int pair = 0;
+    for (long at = 0; at < step * pairs; at += step) {
       var a =
-          ByteVector.fromMemorySegment(BYTES, data, at, LITTLE_ENDIAN)
+          ByteVector.fromMemorySegment(BYTES, one, at, LITTLE_ENDIAN)
               .eq(firsts)
-              .and(
-                  ByteVector.fromMemorySegment(BYTES, data, at + toMiddle, LITTLE_ENDIAN)
-                      .eq(middles))
-              .and(ByteVector.fromMemorySegment(BYTES, data, at + toLast, LITTLE_ENDIAN).eq(lasts));
+              .and(ByteVector.fromMemorySegment(BYTES, other, at, LITTLE_ENDIAN).eq(seconds));
       var b =
-          ByteVector.fromMemorySegment(BYTES, data, (long) at + lanes, LITTLE_ENDIAN)
+          ByteVector.fromMemorySegment(BYTES, one, at + lanes, LITTLE_ENDIAN)
               .eq(firsts)
               .and(
-                  ByteVector.fromMemorySegment(BYTES, data, at + (toMiddle + lanes), LITTLE_ENDIAN)
-                      .eq(middles))
-              .and(
-                  ByteVector.fromMemorySegment(BYTES, data, at + (toLast + lanes), LITTLE_ENDIAN)
-                      .eq(lasts));
-      blocks[count] = at;
-      count += -a.or(b).trueCount() >>> 31;
+                  ByteVector.fromMemorySegment(BYTES, other, at + lanes, LITTLE_ENDIAN)
+                      .eq(seconds));
+      flags[pair++] = (byte) (-a.or(b).trueCount() >>> 31);
     }
-    return count;
   }
 
   private int listPlaces(
-      MemorySegment segment, int[] blocks, int blockCount, int[] places, int listed) {
+      MemorySegment segment, int from, char[] pairs, int pairCount, int[] places, int listed) {
     MemorySegment data = Segments.local(segment);
     int count = listed;
-    for (int i = 0; i < 2 * blockCount; i++) {
-      int at = blocks[i >>> 1] + (i & 1) * BYTES.length();
+    for (int i = 0; i < 2 * pairCount; i++) {
+      int at = from + (2 * pairs[i >>> 1] + (i & 1)) * BYTES.length();
       long found =
-          ByteVector.fromMemorySegment(BYTES, data, at, LITTLE_ENDIAN)
+          ByteVector.fromMemorySegment(BYTES, data, (long) at + firstAt, LITTLE_ENDIAN)
               .eq(first)
               .and(
-                  ByteVector.fromMemorySegment(BYTES, data, (long) at + middleAt, LITTLE_ENDIAN)
-                      .eq(middle))
+                  ByteVector.fromMemorySegment(BYTES, data, (long) at + secondAt, LITTLE_ENDIAN)
+                      .eq(second))
               .and(
-                  ByteVector.fromMemorySegment(BYTES, data, (long) at + lastAt, LITTLE_ENDIAN)
-                      .eq(last))
+                  ByteVector.fromMemorySegment(BYTES, data, (long) at + thirdAt, LITTLE_ENDIAN)
+                      .eq(third))
               .toLong();
       // The first place, if any, is stored without a branch; a second is rare.
       do {

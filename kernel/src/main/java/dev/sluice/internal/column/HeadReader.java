@@ -1,0 +1,66 @@
+package dev.sluice.internal.column;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.sluice.internal.Region;
+import dev.sluice.internal.Segments;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the {@linkplain ByteCells#head heads} of listed rows, with a loop for each common layout.
+ */
+public final class HeadReader {
+  private final Values values;
+  private final ByteCells cells;
+  private final @Nullable Region strings;
+
+  public HeadReader(Values values) {
+    this.values = values;
+    cells = new ByteCells(values);
+    strings =
+        values instanceof Values.Bytes bytes && bytes.offsets().width() == Integer.BYTES
+            ? new Region(bytes.data())
+            : null;
+  }
+
+  /** Reads the bits in a mask of the heads of some rows, counted from {@code base}. */
+  public void read(int base, char[] rows, int count, long mask, long[] heads) {
+    if (strings != null && values instanceof Values.Bytes bytes) {
+      Objects.checkFromToIndex(0, bytes.offsets().get(base + rows[count - 1] + 1L), strings.size());
+      readStrings(bytes.offsets().segment().asSlice(4L * base), strings, rows, count, mask, heads);
+    } else if (values instanceof Values.Views views) {
+      readViews(views.views().asSlice((long) base * Values.Views.WIDTH), rows, count, mask, heads);
+    } else {
+      for (int i = 0; i < count; i++) {
+        int length = cells.moveTo(base + rows[i]);
+        heads[i] = ByteCells.head(cells.word(0), length) & mask;
+      }
+    }
+  }
+
+  private static void readStrings(
+      MemorySegment offsetSegment, Region data, char[] rows, int count, long mask, long[] heads) {
+    MemorySegment offsets = Segments.local(offsetSegment);
+    for (int i = 0; i < count; i++) {
+      long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
+      int start = (int) bounds;
+      heads[i] = ByteCells.head(data.word(start), (int) (bounds >>> Integer.SIZE) - start) & mask;
+    }
+  }
+
+  private static void readViews(
+      MemorySegment viewSegment, char[] rows, int count, long mask, long[] heads) {
+    MemorySegment views = Segments.local(viewSegment);
+    for (int i = 0; i < count; i++) {
+      long view = (long) rows[i] * Values.Views.WIDTH;
+      heads[i] =
+          ByteCells.head(
+                  views.get(JAVA_LONG_UNALIGNED, view + Integer.BYTES),
+                  views.get(JAVA_INT_UNALIGNED, view))
+              & mask;
+    }
+  }
+}
