@@ -1,56 +1,100 @@
 package dev.sluice.internal.gather;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
+import dev.sluice.internal.simd.CopyVectors;
+import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers string and binary views, and retains the buffers that they point into. */
 final class ViewGather {
-  private ViewGather() {}
+  private static final int WIDTH = Values.Views.WIDTH;
+
+  private final Values.Views column;
+
+  /** The sizes of the buffers, and then 0 for every index that is out of range. */
+  private final long[] sizes;
+
+  private ViewGather(Values.Views column) {
+    this.column = column;
+    sizes =
+        Arrays.copyOf(
+            column.buffers().stream().mapToLong(MemorySegment::byteSize).toArray(),
+            column.buffers().size() + 1);
+  }
 
   static void plan(Values.Views column, Level level, Output output) {
-    level.addFixed(column.vector(), column.vector().getDataBuffer(), Values.Views.WIDTH, output);
-    MemorySegment gathered = Segments.of(output.buffers.getLast());
-    long[] sizes = column.buffers().stream().mapToLong(MemorySegment::byteSize).toArray();
-    level.first.perMorsel(
-        column.vector(),
-        rows -> {
-          if (!pointInside(rows.target(gathered, Values.Views.WIDTH), sizes)) {
-            checkUnlessNull(column, level.picks, rows);
-          }
-        });
+    ViewGather gather = new ViewGather(column);
+    if (level.slices()) {
+      level.addFixed(column.vector(), column.vector().getDataBuffer(), WIDTH, output);
+      level.first.perMorsel(column.vector(), rows -> gather.checkAndCopy(rows, null));
+    } else {
+      MemorySegment target = output.add(level.buffers.allocate((long) level.picks.count() * WIDTH));
+      level.first.perMorsel(
+          column.vector(), rows -> gather.checkAndCopy(rows, rows.target(target, WIDTH)));
+    }
     for (ArrowBuf buffer : ((BaseVariableWidthViewVector) column.vector()).getDataBuffers()) {
       output.add(level.buffers.share(buffer));
     }
   }
 
-  /** Looks at views that were just gathered, and so are in the cache. */
-  private static boolean pointInside(MemorySegment views, long[] sizes) {
+  /**
+   * Checks a morsel's picked views while copying them, when the processor is waiting for memory
+   * anyway.
+   */
+  private void checkAndCopy(MorselRows rows, @Nullable MemorySegment target) {
+    MemorySegment views = rows.source(column.views(), WIDTH, 0);
+    if (Prefetch.pays(rows.count, views.byteSize())) {
+      Prefetch.rows(views, WIDTH, rows.rows(), rows.count);
+    }
+    boolean inside;
+    if (target != null && column.buffers().isEmpty() && Simd.suits(rows.rowCount)) {
+      inside =
+          CopyVectors.copyBlocks(views, rows.rows(), rows.count, target) <= Values.Views.MAX_INLINE;
+    } else {
+      inside = pointInside(views, rows.rows(), rows.count, target);
+    }
+    if (!inside) {
+      checkUnlessNull(rows);
+    }
+  }
+
+  private boolean pointInside(
+      MemorySegment from, char[] rows, int count, @Nullable MemorySegment copyTo) {
+    MemorySegment views = Segments.local(from);
+    MemorySegment target = Segments.local(copyTo != null ? copyTo : MemorySegment.NULL);
     long signs = 0;
-    for (long at = 0; at < views.byteSize(); at += Values.Views.WIDTH) {
-      long length = Integer.toUnsignedLong(views.get(JAVA_INT_UNALIGNED, at));
-      int buffer = views.get(JAVA_INT_UNALIGNED, at + 2 * Integer.BYTES);
-      long offset = Integer.toUnsignedLong(views.get(JAVA_INT_UNALIGNED, at + 3 * Integer.BYTES));
-      long size = Integer.compareUnsigned(buffer, sizes.length) < 0 ? sizes[buffer] : 0;
+    for (int i = 0; i < count; i++) {
+      long head = views.get(JAVA_LONG_UNALIGNED, (long) rows[i] * WIDTH);
+      long place = views.get(JAVA_LONG_UNALIGNED, (long) rows[i] * WIDTH + Long.BYTES);
+      if (copyTo != null) {
+        target.set(JAVA_LONG_UNALIGNED, (long) i * WIDTH, head);
+        target.set(JAVA_LONG_UNALIGNED, (long) i * WIDTH + Long.BYTES, place);
+      }
+      long length = Integer.toUnsignedLong((int) head);
+      long size = sizes[(int) Math.min(Integer.toUnsignedLong((int) place), sizes.length - 1L)];
       // Negative if the value is not inline, and also ends past its buffer.
-      signs |= (Values.Views.MAX_INLINE - length) & (size - offset - length);
+      signs |= (Values.Views.MAX_INLINE - length) & (size - (place >>> Integer.SIZE) - length);
     }
     return signs >= 0;
   }
 
-  /** Asking for a length checks the view. That of a NULL may hold anything. */
-  private static void checkUnlessNull(Values.Views column, Picks picks, MorselRows rows) {
+  /** Moving to a cell checks its view. That of a NULL may hold anything. */
+  private void checkUnlessNull(MorselRows rows) {
     ByteCells cells = new ByteCells(column);
-    int end = rows.firstRow + rows.rowCount;
-    for (int row = picks.next(rows.firstRow); row < end; row = picks.next(row + 1)) {
+    for (int i = 0; i < rows.count; i++) {
+      int row = rows.firstRow + rows.rows()[i];
       if (Bits.get(column.validity(), row)) {
-        int _ = cells.length(row);
+        cells.moveTo(row);
       }
     }
   }

@@ -6,6 +6,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /** Copies short values as whole 16-byte blocks. The next value overwrites the excess. */
@@ -72,14 +73,22 @@ public final class CopyVectors {
     return to;
   }
 
-  /** Gathers values of one block each. */
-  public static void copyBlocks(
+  /**
+   * Gathers values of one block each, and returns the greatest of their first four bytes, as
+   * unsigned ints.
+   */
+  public static long copyBlocks(
       MemorySegment sourceSegment, char[] rows, int count, MemorySegment targetSegment) {
     MemorySegment source = Segments.local(sourceSegment);
     MemorySegment target = Segments.local(targetSegment);
+    IntVector greatest = IntVector.broadcast(IntVector.SPECIES_128, Integer.MIN_VALUE);
     for (int i = 0; i < count; i++) {
-      ByteVector.fromMemorySegment(BLOCKS, source, (long) rows[i] * BLOCK, LITTLE_ENDIAN)
-          .intoMemorySegment(target, (long) i * BLOCK, LITTLE_ENDIAN);
+      IntVector block =
+          IntVector.fromMemorySegment(
+              IntVector.SPECIES_128, source, (long) rows[i] * BLOCK, LITTLE_ENDIAN);
+      block.intoMemorySegment(target, (long) i * BLOCK, LITTLE_ENDIAN);
+      greatest = greatest.max(block.add(Integer.MIN_VALUE));
     }
+    return (long) greatest.lane(0) - Integer.MIN_VALUE;
   }
 }
