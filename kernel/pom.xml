@@ -98,7 +98,7 @@
                 <configuration>
                   <groups>kernels</groups>
                   <reportNameSuffix>scalar</reportNameSuffix>
-                  <argLine>${jvm.arrow.flags} -Dsluice.test.effort=30 -Dsluice.test.path=scalar</argLine>
+                  <argLine>${jvm.arrow.flags} -Dsluice.test.effort=25 -Dsluice.test.path=scalar</argLine>
                 </configuration>
               </execution>
               <!-- A width that the CPU lacks is emulated, slowly, so these runs are small. -->

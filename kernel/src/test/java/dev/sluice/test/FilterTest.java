@@ -17,6 +17,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.BoundFilter;
 import dev.sluice.Column;
 import dev.sluice.Computation;
@@ -25,7 +27,9 @@ import dev.sluice.Filter;
 import dev.sluice.Filtered;
 import dev.sluice.InvalidStepException;
 import dev.sluice.KeySet;
+import dev.sluice.KeyStep;
 import dev.sluice.Literal;
+import dev.sluice.OnMiss;
 import dev.sluice.Op;
 import dev.sluice.Selection;
 import dev.sluice.Step;
@@ -274,6 +278,27 @@ class FilterTest extends ArrowTest {
     Throwable thrown = catchThrowable(() -> Filter.of().withThreads(2).select(blank(100_000)));
     assertThat(Thread.interrupted()).isTrue();
     assertThat(thrown).isInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void theWaterfallsJsonShowsSkippedStepsAndMisses() throws IOException {
+    String odd = "x >> \"\\\n";
+    KeyStep stop =
+        Step.keys("x", KeySet.of(column(INT32, 1).vector(0))).onMiss(OnMiss.STOP).named("known");
+    Waterfall waterfall =
+        Filter.of(Step.where(odd).lenient(), stop)
+            .select(column(INT32, 1, 77, 1).batch())
+            .waterfall();
+
+    JsonNode json = new ObjectMapper().readTree(waterfall.toJson());
+
+    assertThat(json.at("/filters/0/expression").asText()).isEqualTo(odd);
+    assertThat(json.at("/filters/0/error").asText())
+        .isNotEmpty()
+        .isEqualTo(waterfall.filters().getFirst().error());
+    assertThat(json.at("/filters/1/expression").asText()).isEqualTo("known");
+    assertThat(json.at("/miss/key").asText()).isEqualTo("77");
+    assertThat(json.at("/initial_count").asInt()).isEqualTo(2);
   }
 
   @Test

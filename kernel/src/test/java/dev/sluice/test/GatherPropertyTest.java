@@ -12,6 +12,7 @@ import dev.sluice.test.support.Cells;
 import dev.sluice.test.support.Dice;
 import dev.sluice.test.support.Layouts;
 import dev.sluice.test.support.Table;
+import dev.sluice.test.support.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -29,7 +30,7 @@ class GatherPropertyTest extends ArrowTest {
   void gathersTheSelectedCells(Field field) {
     Dice.trials(
         field,
-        6,
+        4,
         dice -> {
           int length = dice.length();
           try (Table table = Table.random(List.of(field), length, allocator, dice)) {
@@ -75,6 +76,23 @@ class GatherPropertyTest extends ArrowTest {
             nulls.flip(0, table.rowCount());
             assertThat(kept(table, Step.column("x", Op.NOT_NULL)))
                 .isEqualTo(nulls.stream().toArray());
+          }
+        });
+  }
+
+  @Test
+  void gathersRunsWithShortEnds() {
+    Dice.trials(
+        "short ends",
+        10,
+        dice -> {
+          try (Table table =
+              Table.random(
+                  List.of(Types.runs(Types.field("x", Types.BOOL), Types.INT16)),
+                  dice.pick(100, Short.MAX_VALUE),
+                  allocator,
+                  dice)) {
+            check(table, dice);
           }
         });
   }

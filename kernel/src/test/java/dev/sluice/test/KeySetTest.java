@@ -11,6 +11,8 @@ import static dev.sluice.test.support.Types.ORDERED;
 import static dev.sluice.test.support.Types.TEXT;
 import static dev.sluice.test.support.Types.TEXT_VIEW;
 import static dev.sluice.test.support.Types.UINT64;
+import static dev.sluice.test.support.Types.UINT8;
+import static dev.sluice.test.support.Types.decimal;
 import static dev.sluice.test.support.Types.dictionary;
 import static dev.sluice.test.support.Types.field;
 import static dev.sluice.test.support.Types.runs;
@@ -43,6 +45,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -246,6 +249,39 @@ class KeySetTest extends ArrowTest {
       assertThat(kept(column(INT32, 42, 7, 5), Step.keys("x", keys))).containsExactly(0, 2);
       assertThat(reader.isClosed()).isFalse();
     }
+  }
+
+  @Test
+  void compositeNumbersMatchAcrossTypes() {
+    Table reference =
+        table().with("a", INT64, -3, 300, 5).with("b", DATE, 1, 2, 3).with("c", INT8, 10, 20, 30);
+    Table master =
+        table()
+            .with("a", UINT8, 5, 44, 5, 253)
+            .with("b", DATE, 3, 2, 3, 1)
+            .with("c", FLOAT64, 30.0, 20.0, 30.5, 10.0);
+    Table text =
+        table()
+            .with("a", TEXT, "300", "-3", "05")
+            .with("b", DATE, 2, 1, 3)
+            .with("c", decimal(38, 1), 200, 100, 300);
+    KeyStep step =
+        Step.keys(List.of("a", "b", "c"), KeySet.of(reference.batch().getFieldVectors(), null));
+    assertThat(kept(master, step)).containsExactly(0);
+    assertThat(kept(text, step)).containsExactly(0, 1);
+  }
+
+  @Test
+  void aReferenceMustBeScalarsOfOneType() {
+    FieldVector lists =
+        table()
+            .with(field("x", ArrowType.List.INSTANCE, field("item", INT32)), List.of())
+            .vector(0);
+    KeySet.Builder integers = KeySet.builder().add(List.of(column(INT32, 1).vector(0)), null);
+    assertThatThrownBy(() -> KeySet.of(lists)).hasMessageContaining("cannot be keys");
+    assertThatThrownBy(() -> integers.add(List.of(column(DATE, 1).vector(0)), null))
+        .isInstanceOf(InvalidStepException.class);
+    assertThatThrownBy(() -> keys(FLOAT64, 0.0, -0.0)).hasMessageContaining("rows 1 and 2");
   }
 
   @Test

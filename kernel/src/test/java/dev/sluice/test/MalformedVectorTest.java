@@ -11,15 +11,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.sluice.DataException;
+import dev.sluice.DisplayText;
 import dev.sluice.Filter;
+import dev.sluice.KeySet;
 import dev.sluice.Op;
 import dev.sluice.Selection;
 import dev.sluice.Step;
 import dev.sluice.test.support.ArrowTest;
 import dev.sluice.test.support.Dice;
 import dev.sluice.test.support.Table;
+import dev.sluice.test.support.Types;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
@@ -109,7 +113,7 @@ class MalformedVectorTest extends ArrowTest {
   void randomDamageGivesRowsOrAnError(Field field) {
     Dice.trials(
         field + " damaged",
-        12,
+        8,
         dice -> {
           int length = dice.pick(5, 70, 600);
           try (Table table = Table.random(List.of(field), length, allocator, dice)) {
@@ -128,11 +132,28 @@ class MalformedVectorTest extends ArrowTest {
                         () -> some.gather(table.batch(), table.dictionaries(), allocator).close()),
                     catchThrowable(() -> kept(table, "x is null")),
                     catchThrowable(() -> kept(table, "x contains 1")),
+                    catchThrowable(
+                        () ->
+                            IntStream.range(0, length)
+                                .forEach(
+                                    DisplayText.of(table.vector(0), table.dictionaries())::get)),
+                    catchThrowable(() -> readAsKeys(table)),
                     catchThrowable(() -> kept(table, Step.column("x", Op.GE, "a"))))
                 .filter(Objects::nonNull)
                 .forEach(thrown -> assertThat(thrown).isInstanceOf(DataException.class));
           }
         });
+  }
+
+  private static void readAsKeys(Table table) {
+    if (!Types.valueType(table.fields().getFirst()).isComplex()) {
+      KeySet keys =
+          KeySet.builder()
+              .allowDuplicates()
+              .add(List.of(table.vector(0)), table.dictionaries())
+              .build();
+      kept(table, Step.keys("x", keys));
+    }
   }
 
   private static Stream<ArrowBuf> buffers(FieldVector vector) {

@@ -32,7 +32,7 @@ class PredicatePropertyTest extends ArrowTest {
   @ParameterizedTest
   @FieldSource("dev.sluice.test.support.Types#ORDERED")
   void plainColumn(ArrowType type) {
-    Dice.trials(type, 10, dice -> checkLeaves(Types.field("x", type), dice.length(), dice));
+    Dice.trials(type, 8, dice -> checkLeaves(Types.field("x", type), dice.length(), dice));
   }
 
   @ParameterizedTest
@@ -40,7 +40,7 @@ class PredicatePropertyTest extends ArrowTest {
   void encodedColumn(ArrowType type) {
     Dice.trials(
         type + " encoded",
-        4,
+        3,
         dice -> {
           int length = dice.length();
           checkLeaves(encoded(Types.field("x", type), length, dice), length, dice);

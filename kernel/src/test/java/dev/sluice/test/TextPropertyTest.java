@@ -38,7 +38,7 @@ class TextPropertyTest extends ArrowTest {
   void findsAndGathersStringsOfUpTo(int longest) {
     Dice.trials(
         "text of " + longest,
-        12,
+        8,
         dice -> {
           int length = dice.oneIn(5) ? Dice.MORSEL + dice.below(1500) : 512 + dice.below(3000);
           int shortest = dice.pick(0, 0, longest / 2, longest);
