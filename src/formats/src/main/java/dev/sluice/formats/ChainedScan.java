@@ -7,12 +7,13 @@ import dev.sluice.Waterfall;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over sources that share a schema. Each is opened when its turn comes and closed with its
- * last chunk, so their batches must not depend on them.
+ * last chunk or batch, so that any number of them needs only a few descriptors.
  */
 public final class ChainedScan implements Scan {
   private final int sourceCount;
@@ -124,7 +125,31 @@ public final class ChainedScan implements Scan {
 
     @Override
     public Batch take(Selection rows, List<Integer> columns) throws IOException {
-      return chunk.take(rows, columns);
+      return holdingSource(chunk.take(rows, columns));
+    }
+
+    @Override
+    public Batch takeAsTyped(Selection rows, List<Integer> columns) throws IOException {
+      return holdingSource(chunk.takeAsTyped(rows, columns));
+    }
+
+    private Batch holdingSource(Batch batch) {
+      owner.users.incrementAndGet();
+      AtomicBoolean closed = new AtomicBoolean();
+      return new Batch(
+          batch.rows(),
+          batch.dictionaries(),
+          () -> {
+            if (!closed.getAndSet(true)) {
+              batch.close();
+              owner.release();
+            }
+          });
+    }
+
+    @Override
+    public Chunk unwrapped() {
+      return chunk.unwrapped();
     }
 
     @Override

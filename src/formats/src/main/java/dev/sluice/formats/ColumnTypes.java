@@ -1,5 +1,6 @@
 package dev.sluice.formats;
 
+import dev.sluice.internal.Spelling;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,9 +41,9 @@ public final class ColumnTypes {
   private static ArrowType decimal(String name, Matcher parts) {
     if (!parts.matches()) {
       throw new InvalidOptionException(
-          "unknown type \""
-              + name
-              + "\"; the types are text, int, int32, int16, int8, double, float32, decimal(P,S), boolean, date, time, timestamp and timestamptz");
+          "unknown type "
+              + Spelling.quote(name)
+              + "; the types are text, int, int32, int16, int8, double, float32, decimal(P,S), boolean, date, time, timestamp and timestamptz");
     }
     int precision = Integer.parseInt(parts.group(1));
     int scale = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));

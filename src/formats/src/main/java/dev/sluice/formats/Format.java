@@ -10,6 +10,7 @@ import dev.sluice.formats.json.JsonSource;
 import dev.sluice.formats.parquet.ParquetSink;
 import dev.sluice.formats.parquet.ParquetSource;
 import dev.sluice.formats.storage.InputFile;
+import dev.sluice.internal.Spelling;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ public enum Format {
         .orElseThrow(
             () ->
                 new InvalidOptionException(
-                    "unknown format \"" + name + "\"; the formats are " + names()));
+                    "unknown format " + Spelling.quote(name) + "; the formats are " + names()));
   }
 
   private static Optional<Format> find(String extension) {

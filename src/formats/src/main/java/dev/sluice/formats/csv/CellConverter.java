@@ -10,6 +10,7 @@ import dev.sluice.formats.text.TimeText;
 import dev.sluice.formats.text.ValueParser;
 import dev.sluice.formats.text.VectorBuffers;
 import dev.sluice.formats.text.Words;
+import dev.sluice.internal.Spelling;
 import java.util.Arrays;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -82,7 +83,7 @@ final class CellConverter {
       ColumnProfile profile = new ColumnProfile();
       profile(column.index(), profile);
       if (profile.isTyped()) {
-        throw new DataException("column \"" + column.name() + "\" may not be text", 0);
+        throw new DataException("column " + Spelling.quote(column.name()) + " may not be text", 0);
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.sluice.formats.csv;
 
 import dev.sluice.formats.text.ColumnProfile;
 import dev.sluice.formats.text.Words;
+import dev.sluice.internal.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ final class Findings {
   }
 
   List<String> notesOn(CsvColumn column) {
-    String start = "column \"" + column.name() + "\" ";
+    String start = "column " + Spelling.quote(column.name()) + " ";
     List<String> notes = new ArrayList<>();
     if (column.reading().remark() != null) {
       notes.add(start + column.reading().remark());

@@ -10,6 +10,7 @@ import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.text.TextBlock;
 import dev.sluice.formats.text.TextBlocks;
 import dev.sluice.formats.text.TextInput;
+import dev.sluice.internal.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -221,11 +222,10 @@ final class LayoutFinder {
       if (!original.isEmpty() && !unique.equals(original)) {
         notes.add(
             name
-                + ": the header repeats \""
-                + base
-                + "\", so the next is named \""
-                + unique
-                + "\"");
+                + ": the header repeats "
+                + Spelling.quote(base)
+                + ", so the next is named "
+                + Spelling.quote(unique));
       }
       used.add(unique);
       names.add(unique);

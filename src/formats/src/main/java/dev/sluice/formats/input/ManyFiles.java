@@ -1,10 +1,12 @@
 package dev.sluice.formats.input;
 
+import dev.sluice.formats.ChainedScan;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.TextStyle;
 import dev.sluice.formats.Workforce;
+import dev.sluice.internal.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -85,7 +87,9 @@ public final class ManyFiles implements Source {
 
   @Override
   public Scan scan(boolean last) {
-    return new PartScan(parts, table, partitions, last, allocator);
+    return new ChainedScan(
+        parts.size(),
+        index -> new OpenPart(parts.get(index), table, partitions, index, last, allocator));
   }
 
   @Override
@@ -140,9 +144,9 @@ public final class ManyFiles implements Source {
       if (!lacking.isEmpty() && table.partitionColumn(column) < 0) {
         String others = lacking.size() == 1 ? "" : " and " + (lacking.size() - 1) + " more";
         notes.add(
-            "column \""
-                + schema().getFields().get(column).getName()
-                + "\" is not in "
+            "column "
+                + Spelling.quote(schema().getFields().get(column).getName())
+                + " is not in "
                 + lacking.getFirst().name()
                 + others
                 + ", so it is NULL there");

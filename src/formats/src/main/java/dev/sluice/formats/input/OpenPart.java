@@ -11,12 +11,10 @@ import dev.sluice.formats.Source;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Vectors;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -28,19 +26,15 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One of many files during a pass. It gives the file's chunks the table's columns, and stays open
- * until the pass, its chunks and their batches are all done with it.
- */
-final class OpenPart {
+/** One of many files during a pass, with the table's columns in place of its own. */
+final class OpenPart implements Source {
   private final Source source;
   private final boolean ownsSource;
-  private final Scan scan;
+  private final boolean last;
   private final TableSchema table;
   private final VectorSchemaRoot partitions;
   private final int partitionRow;
   private final BufferAllocator allocator;
-  private final AtomicInteger users = new AtomicInteger(1);
 
   /** For each of the table's columns, its index in the file, or -1. */
   private final int[] ownColumns;
@@ -54,6 +48,7 @@ final class OpenPart {
       BufferAllocator allocator)
       throws IOException {
     this.table = table;
+    this.last = last;
     this.partitions = partitions;
     this.partitionRow = partitionRow;
     this.allocator = allocator;
@@ -64,14 +59,9 @@ final class OpenPart {
     }
     source = part.open(table.schema());
     ownsSource = !source.equals(part.text());
-    try {
-      if (!names(source.schema()).equals(names(part.schema()))) {
-        throw new IOException(part.name() + " changed while it was being read");
-      }
-      scan = source.scan(last);
-    } catch (IOException | RuntimeException e) {
-      closeSource();
-      throw e;
+    if (!names(source.schema()).equals(names(part.schema()))) {
+      close();
+      throw new IOException(part.name() + " changed while it was being read");
     }
   }
 
@@ -79,26 +69,41 @@ final class OpenPart {
     return schema.getFields().stream().map(Field::getName).toList();
   }
 
-  @Nullable Chunk next() throws IOException {
-    Chunk chunk = scan.next();
-    return chunk == null ? null : new TableChunk(chunk);
+  @Override
+  public Schema schema() {
+    return table.schema();
   }
 
-  void release() {
-    if (users.decrementAndGet() == 0) {
-      try {
-        try {
-          scan.close();
-        } finally {
-          closeSource();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+  @Override
+  public List<String> paths() {
+    return source.paths();
+  }
+
+  @Override
+  public long size() {
+    return source.size();
+  }
+
+  /** The file may be read again, by a later pass over the table, though this source will not be. */
+  @Override
+  public Scan scan(boolean lastOfThisSource) throws IOException {
+    Scan scan = source.scan(last);
+    return new Scan() {
+      @Override
+      public @Nullable Chunk next() throws IOException {
+        Chunk chunk = scan.next();
+        return chunk == null ? null : new TableChunk(chunk);
       }
-    }
+
+      @Override
+      public void close() throws IOException {
+        scan.close();
+      }
+    };
   }
 
-  private void closeSource() throws IOException {
+  @Override
+  public void close() throws IOException {
     if (ownsSource) {
       source.close();
     }
@@ -128,12 +133,10 @@ final class OpenPart {
   /** Takes over a batch of the file's columns, and gives it with the table's. */
   private Batch widen(Batch own, List<Integer> columns, Use use) {
     List<FieldVector> made = new ArrayList<>();
-    users.incrementAndGet();
     Runnable release =
         () -> {
           made.forEach(FieldVector::close);
           own.close();
-          release();
         };
     try {
       List<FieldVector> vectors = new ArrayList<>();
@@ -221,7 +224,6 @@ final class OpenPart {
 
     TableChunk(Chunk chunk) {
       this.chunk = chunk;
-      users.incrementAndGet();
     }
 
     private List<Integer> own(List<Integer> columns) {
@@ -287,7 +289,6 @@ final class OpenPart {
     @Override
     public void close() {
       chunk.close();
-      release();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.formats.input;
 
 import dev.sluice.DataException;
+import dev.sluice.internal.Spelling;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -160,9 +161,9 @@ public final class Widening {
         }
       } catch (ArithmeticException e) {
         throw new DataException(
-            "column \""
-                + to.getName()
-                + "\" holds "
+            "column "
+                + Spelling.quote(to.getName())
+                + " holds "
                 + from.getObject(row)
                 + ", which does not fit "
                 + to.getField().getType()

@@ -10,6 +10,7 @@ import dev.sluice.Waterfall.StepCount;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.Source;
 import dev.sluice.internal.ColumnNames;
+import dev.sluice.internal.Spelling;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -77,7 +78,8 @@ final class Plan {
         throw new InvalidOptionException("--select: " + e.reason());
       }
       if (chosen.get(columns.getLast())) {
-        throw new InvalidOptionException("--select names column \"" + name + "\" twice");
+        throw new InvalidOptionException(
+            "--select names column " + Spelling.quote(name) + " twice");
       }
       chosen.set(columns.getLast());
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.ReadOptions.DateOrder;
+import dev.sluice.internal.Spelling;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a column's cells have in common, from which its type follows. Profiles add up. */
 public final class ColumnProfile {
-  private static final int MAX_QUOTED_BYTES = 60;
-
   private static final int NUMBER = 1;
   private static final int TIME = 2;
   private static final int BOOLEAN = 4;
@@ -198,10 +197,6 @@ public final class ColumnProfile {
 
   /** A cell for a message: in quotes, and cut short if it is long. */
   public static String quote(byte[] bytes, int from, int to) {
-    int end = Math.min(to, from + MAX_QUOTED_BYTES);
-    while (end < to && end > from && (bytes[end] & 0xC0) == 0x80) {
-      end--;
-    }
-    return '"' + new String(bytes, from, end - from, UTF_8) + (end < to ? "...\"" : "\"");
+    return Spelling.quote(new String(bytes, from, to - from, UTF_8));
   }
 }

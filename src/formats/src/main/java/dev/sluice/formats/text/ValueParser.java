@@ -2,6 +2,7 @@ package dev.sluice.formats.text;
 
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.ReadOptions.DateOrder;
+import dev.sluice.internal.Spelling;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.arrow.vector.types.DateUnit;
@@ -70,7 +71,10 @@ public final class ValueParser {
               Kind.TIMESTAMP;
           default ->
               throw new InvalidOptionException(
-                  "column \"" + column + "\" cannot be read from text as " + reading.type());
+                  "column "
+                      + Spelling.quote(column)
+                      + " cannot be read from text as "
+                      + reading.type());
         };
     bitWidth =
         switch (kind) {
@@ -224,7 +228,8 @@ public final class ValueParser {
 
   /** Why {@link #parse} refuses a cell, and what settles it. */
   public String complaint(byte[] bytes, int from, int to) {
-    String start = "column \"" + column + "\" holds " + ColumnProfile.quote(bytes, from, to);
+    String start =
+        "column " + Spelling.quote(column) + " holds " + ColumnProfile.quote(bytes, from, to);
     String orText = ", or keep it as text with --type '" + column + "=text'";
     boolean isDate = kind == Kind.DATE || kind == Kind.TIMESTAMP;
     if (isDate && time.read(bytes, from, to) && time.hasDate() && !day()) {

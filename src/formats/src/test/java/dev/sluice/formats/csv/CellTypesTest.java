@@ -143,7 +143,7 @@ class CellTypesTest extends FileTestBase {
     options.type("x", ColumnTypes.parse(type));
     assertThatThrownBy(() -> shown(column(";" + cell)))
         .hasMessageContaining("line 3")
-        .hasMessageContaining('"' + cell + '"');
+        .hasMessageContaining("'" + cell + "'");
   }
 
   @Test

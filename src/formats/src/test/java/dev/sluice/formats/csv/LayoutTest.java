@@ -96,7 +96,7 @@ class LayoutTest extends FileTestBase {
   void namesColumnsThatHaveNoNameOrRepeatOne() throws IOException {
     String file = write("names.csv", ",a,a,a_1\n0,x,y,z\n");
     assertThat(filter(file).text()).isEqualTo("column0,a,a_2,a_1\n0,x,y,z\n");
-    assertThat(filter(file).result().notes()).singleElement().asString().contains("repeats \"a\"");
+    assertThat(filter(file).result().notes()).singleElement().asString().contains("repeats 'a'");
   }
 
   @Test
@@ -154,8 +154,8 @@ class LayoutTest extends FileTestBase {
         .satisfiesExactly(
             note -> assertThat(note).contains("header is on line 2"),
             note -> assertThat(note).contains("1 blank row"),
-            note -> assertThat(note).contains("\"Total\""),
-            note -> assertThat(note).contains("\" Ann\""));
+            note -> assertThat(note).contains("'Total'"),
+            note -> assertThat(note).contains("' Ann'"));
   }
 
   @Test
