@@ -14,4 +14,9 @@ public final class Branchless {
   public static long isBelowUnsigned(long left, long right) {
     return ((~left & right) | (~(left ^ right) & (left - right))) >>> 63;
   }
+
+  /** -1, 0 or 1. */
+  public static int compareUnsigned(long left, long right) {
+    return (int) (isBelowUnsigned(right, left) - isBelowUnsigned(left, right));
+  }
 }

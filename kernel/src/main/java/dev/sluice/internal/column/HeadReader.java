@@ -20,17 +20,20 @@ public final class HeadReader {
   public HeadReader(Values values) {
     this.values = values;
     cells = new ByteCells(values);
-    strings =
-        values instanceof Values.Bytes bytes && bytes.offsets().width() == Integer.BYTES
-            ? new Region(bytes.data())
-            : null;
+    strings = values instanceof Values.Bytes bytes ? new Region(bytes.data()) : null;
   }
 
   /** Reads the bits in a mask of the heads of some rows, counted from {@code base}. */
   public void read(int base, char[] rows, int count, long mask, long[] heads) {
     if (strings != null && values instanceof Values.Bytes bytes) {
       Objects.checkFromToIndex(0, bytes.offsets().get(base + rows[count - 1] + 1L), strings.size());
-      readStrings(bytes.offsets().segment().asSlice(4L * base), strings, rows, count, mask, heads);
+      MemorySegment offsets =
+          bytes.offsets().segment().asSlice((long) base * bytes.offsets().width());
+      if (bytes.offsets().width() == Integer.BYTES) {
+        readStrings(offsets, strings, rows, count, mask, heads);
+      } else {
+        readLargeStrings(offsets, strings, rows, count, mask, heads);
+      }
     } else if (values instanceof Values.Views views) {
       readViews(views.views().asSlice((long) base * Values.Views.WIDTH), rows, count, mask, heads);
     } else {
@@ -48,6 +51,18 @@ public final class HeadReader {
       long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
       int start = (int) bounds;
       heads[i] = ByteCells.head(data.word(start), (int) (bounds >>> Integer.SIZE) - start) & mask;
+    }
+  }
+
+  private static void readLargeStrings(
+      MemorySegment offsetSegment, Region data, char[] rows, int count, long mask, long[] heads) {
+    MemorySegment offsets = Segments.local(offsetSegment);
+    for (int i = 0; i < count; i++) {
+      long start = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i]);
+      long length = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) - start;
+      heads[i] =
+          ByteCells.head(data.word(start), (int) Objects.checkIndex(length, Integer.MAX_VALUE))
+              & mask;
     }
   }
 

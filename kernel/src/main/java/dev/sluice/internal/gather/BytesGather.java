@@ -1,5 +1,6 @@
 package dev.sluice.internal.gather;
 
+import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,12 @@ final class BytesGather {
     MemorySegment target = buffer.asSlice(0, offsets.start(rows.morsel + 1));
     ShortStrings.Measured measured = shortStrings[rows.morsel];
     if (measured != null) {
-      ShortStrings.copy(measured, rows.rowCount, offsets.target(rows), target, (int) start);
+      ShortStrings.copy(
+          measured,
+          rows.rowCount,
+          new Offsets(offsets.target(rows), column.offsets().width()),
+          target,
+          start);
       return;
     }
     offsets.copy(rows);

@@ -14,8 +14,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers a morsel of short strings with 32-bit offsets, reading each offset once. Measuring leaves
- * a note of each string's start and length where its new offset will go, and copying replaces it.
+ * Gathers a morsel of short strings, reading each offset once. Measuring leaves a note of each
+ * string's start and length where its new offset will go, and copying replaces it.
  */
 final class ShortStrings {
   /** A note is the start, counted from the morsel's first byte, above the length. */
@@ -38,15 +38,16 @@ final class ShortStrings {
       MemorySegment data, Offsets offsets, MorselRows rows, MemorySegment notes) {
     long first = offsets.get(0);
     long bytes = offsets.get(rows.rowCount) - first;
-    if (offsets.width() != Integer.BYTES
-        || bytes >= MAX_BYTES
-        || bytes > (long) rows.rowCount * CopyVectors.MAX_STRING) {
+    if (bytes < 0 || bytes >= MAX_BYTES || bytes > (long) rows.rowCount * CopyVectors.MAX_STRING) {
       return null;
     }
     if (Prefetch.pays(rows.count, offsets.segment().byteSize())) {
-      Prefetch.rows(offsets.segment(), Integer.BYTES, rows.rows(), rows.count);
+      Prefetch.rows(offsets.segment(), offsets.width(), rows.rows(), rows.count);
     }
-    long sums = takeNotes(offsets.segment(), (int) first, rows.rows(), rows.count, notes);
+    long sums =
+        offsets.width() == Integer.BYTES
+            ? takeNotes(offsets.segment(), (int) first, rows.rows(), rows.count, notes)
+            : takeWideNotes(offsets.segment(), first, rows.rows(), rows.count, notes);
     int longest = (int) (sums >> Integer.SIZE);
     return longest < 0 || longest > MAX_LENGTH
         ? null
@@ -70,13 +71,34 @@ final class ShortStrings {
     return (long) longest << Integer.SIZE | Integer.toUnsignedLong(size);
   }
 
+  /** The same for 64-bit offsets. */
+  private static long takeWideNotes(
+      MemorySegment offsetSegment, long first, char[] rows, int count, MemorySegment noteSegment) {
+    MemorySegment offsets = Segments.local(offsetSegment);
+    MemorySegment notes = Segments.local(noteSegment);
+    long size = 0;
+    long longest = 0;
+    long starts = 0;
+    for (int i = 0; i < count; i++) {
+      long start = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i]) - first;
+      long length = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) - first - start;
+      size += length;
+      longest |= length;
+      starts |= start;
+      notes.set(JAVA_LONG_UNALIGNED, 8L * i, (start << LENGTH_BITS) + length);
+    }
+    return ((starts | longest) & -MAX_BYTES) != 0
+        ? -1
+        : longest << Integer.SIZE | Integer.toUnsignedLong((int) size);
+  }
+
   /**
    * Copies the strings to {@code start} in a target that ends where they do, and turns the notes
    * into their ends.
    */
   static void copy(
-      Measured strings, int sourceRows, MemorySegment notes, MemorySegment target, int start) {
-    int count = (int) (notes.byteSize() / Integer.BYTES);
+      Measured strings, int sourceRows, Offsets notes, MemorySegment target, long start) {
+    int count = (int) (notes.segment().byteSize() / notes.width());
     if (Prefetch.pays(count, strings.data().byteSize())) {
       prefetch(strings, notes, count);
     }
@@ -92,45 +114,43 @@ final class ShortStrings {
         i =
             CopyVectors.copyStrings(
                 strings.data(),
-                notes,
+                notes.segment(),
+                notes.width() == Long.BYTES,
                 i,
                 roomy,
                 strings.longest(),
                 target,
-                endBefore(i, notes, start));
+                i == 0 ? start : notes.get(i - 1));
       }
-      int note = notes.getAtIndex(JAVA_INT_UNALIGNED, i);
-      int written = endBefore(i, notes, start);
+      int note = (int) notes.get(i);
+      long written = i == 0 ? start : notes.get(i - 1);
       MemorySegment.copy(strings.data(), note >>> LENGTH_BITS, target, written, note & MAX_LENGTH);
-      notes.setAtIndex(JAVA_INT_UNALIGNED, i, written + (note & MAX_LENGTH));
+      Segments.setInteger(notes.segment(), notes.width(), i, written + (note & MAX_LENGTH));
     }
-  }
-
-  private static int endBefore(int index, MemorySegment ends, int start) {
-    return index == 0 ? start : ends.getAtIndex(JAVA_INT_UNALIGNED, index - 1);
   }
 
   /**
    * The strings from whose start at least {@code bytes} are still to be copied, less the last of
    * them.
    */
-  private static int withRoom(MemorySegment notes, int count, int bytes) {
+  private static int withRoom(Offsets notes, int count, int bytes) {
     int i = count;
     for (int room = 0; i > 0 && room < bytes; ) {
-      room += notes.getAtIndex(JAVA_INT_UNALIGNED, --i) & MAX_LENGTH;
+      room += (int) notes.get(--i) & MAX_LENGTH;
     }
     return i;
   }
 
-  private static void prefetch(Measured strings, MemorySegment noteSegment, int count) {
+  private static void prefetch(Measured strings, Offsets slots, int count) {
     MemorySegment data = Segments.local(strings.data());
-    MemorySegment notes = Segments.local(noteSegment);
+    MemorySegment notes = Segments.local(slots.segment());
+    long width = slots.width();
     // The blocks that are copied may reach into the next cache line.
     int reach = strings.longest() | (CopyVectors.BLOCK - 1);
     long last = data.byteSize() - 1;
     int loaded = 0;
     for (int i = 0; i < count; i++) {
-      long start = Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i)) >>> LENGTH_BITS;
+      long start = Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, width * i)) >>> LENGTH_BITS;
       if (start + reach <= last) {
         loaded |= data.get(JAVA_BYTE, start) | data.get(JAVA_BYTE, start + reach);
       }

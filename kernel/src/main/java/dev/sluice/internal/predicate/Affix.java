@@ -42,7 +42,7 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
 
   private static HeadSieve.Heads heads(Needle needle, long mask, int length) {
     return new HeadSieve.Heads(
-        SmallSet.of(ByteCells.head(needle.firstWord(), needle.length()) & mask), mask, length);
+        SmallSet.of(ByteCells.head(needle.word(0), needle.length()) & mask), mask, length);
   }
 
   @Override

@@ -1,11 +1,16 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.Op;
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Branchless;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
 
 /** Orders cells against a constant by their unsigned bytes. */
 record ByteOrderTest(Op op, Needle bound) implements ValueTest {
+  /** Cells are first compared on this many bytes, with no branch. Few share more with the bound. */
+  private static final int QUICK_BYTES = 2 * Long.BYTES;
+
   ByteOrderTest(Op op, byte[] bound) {
     this(op, new Needle(bound));
   }
@@ -13,25 +18,31 @@ record ByteOrderTest(Op op, Needle bound) implements ValueTest {
   @Override
   public Sieve open(Values values) {
     ByteCells cells = new ByteCells(values);
-    // Bit 0, 1 or 2 says whether a cell below, at or above the bound passes.
-    long passes = (op.holds(-1) ? 1 : 0) | (op.holds(0) ? 2 : 0) | (op.holds(1) ? 4 : 0);
-    return (morsel, live) -> {
-      for (int w = 0; w < morsel.wordCount(); w++) {
-        long kept = 0;
-        for (long rest = live[w]; rest != 0; rest &= rest - 1) {
-          int bit = Long.numberOfTrailingZeros(rest);
-          kept |=
-              (passes >>> (order(cells, morsel.firstRow() + w * Long.SIZE + bit) + 1) & 1) << bit;
-        }
-        live[w] = kept;
-      }
-    };
+    return new BlockSieve((base, block, count) -> test(cells, base, block.rows, count, block.hits));
   }
 
-  private int order(ByteCells cells, int row) {
-    int length = cells.moveTo(row);
-    return Integer.signum(
-        2 * bound.compareAt(cells, 0, Math.min(length, bound.length()))
-            + Integer.signum(length - bound.length()));
+  private void test(ByteCells cells, int base, char[] rows, int count, byte[] hits) {
+    // Bit 0, 1 or 2 says whether a cell below, at or above the bound passes.
+    int passes = (op.holds(-1) ? 1 : 0) | (op.holds(0) ? 2 : 0) | (op.holds(1) ? 4 : 0);
+    long first = Long.reverseBytes(bound.word(0));
+    long second = Long.reverseBytes(bound.word(1));
+    for (int i = 0; i < count; i++) {
+      int length = cells.moveTo(base + rows[i]);
+      int secondAt = Math.min(length, Long.BYTES);
+      int order =
+          2
+                  * Branchless.compareUnsigned(
+                      Long.reverseBytes(cells.word(0) & Bits.lowestBytes(length)), first)
+              + Branchless.compareUnsigned(
+                  Long.reverseBytes(cells.word(secondAt) & Bits.lowestBytes(length - secondAt)),
+                  second);
+      if (order == 0) {
+        int common = Math.min(length, bound.length());
+        order =
+            2 * (common > QUICK_BYTES ? bound.compareAt(cells, 0, common) : 0)
+                + Integer.signum(length - bound.length());
+      }
+      hits[i] = (byte) (passes >>> (Integer.signum(order) + 1) & 1);
+    }
   }
 }

@@ -67,7 +67,7 @@ final class ColumnTests {
         KeyValues.append(literal.value(), domain, keys);
       }
     }
-    terms.addFirst(leaf(KeySieve.test(KeyIndex.of(keys, List.of(domain)), domain)));
+    terms.addFirst(leaf(KeyTests.of(KeyIndex.of(keys, List.of(domain)), domain)));
     return Logic.or(terms);
   }
 

@@ -47,7 +47,7 @@ final class DictionaryLeaf implements Computation.Evaluator {
     List<IntegerRange> ranges = new ArrayList<>();
     for (int first = Bits.nextSet(codes, 0, end); first < end; ) {
       if (ranges.size() == MAX_RANGES) {
-        return new KeySieve(
+        return new BlockSieve(
             new BitmapSet(0, codes)
                 .probe(List.of(KeyColumn.ofIntegers(column.codes(), column.codeMask()))));
       }

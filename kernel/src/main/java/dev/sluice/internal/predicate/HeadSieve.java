@@ -21,7 +21,7 @@ import java.util.Objects;
 final class HeadSieve implements ValueTest.Sieve {
   private final Values values;
   private final Heads heads;
-  private final KeySieve lookup;
+  private final BlockSieve lookup;
 
   /**
    * The heads to look for.
@@ -36,7 +36,7 @@ final class HeadSieve implements ValueTest.Sieve {
     this.heads = heads;
     HeadReader reader = new HeadReader(values);
     lookup =
-        new KeySieve(
+        new BlockSieve(
             (base, block, count) -> {
               reader.read(base, block.rows, count, heads.mask(), block.keys);
               heads.set().find(block, count);

@@ -27,9 +27,9 @@ final class Needle {
     return length;
   }
 
-  /** The first eight bytes, padded with zeros. */
-  long firstWord() {
-    return words[0];
+  /** Eight bytes, padded with zeros. */
+  long word(int index) {
+    return index < words.length ? words[index] : 0;
   }
 
   byte byteAt(int index) {
@@ -48,8 +48,7 @@ final class Needle {
     long mask = Bits.lowestBytes(count - done);
     long theirs = Long.reverseBytes(cell.word(index + done) & mask);
     long mine = Long.reverseBytes(words[done / Long.BYTES] & mask);
-    return (int)
-        (Branchless.isBelowUnsigned(mine, theirs) - Branchless.isBelowUnsigned(theirs, mine));
+    return Branchless.compareUnsigned(theirs, mine);
   }
 
   /** Whether the needle stands at an offset that leaves room for it. */

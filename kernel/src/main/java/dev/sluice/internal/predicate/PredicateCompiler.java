@@ -76,12 +76,12 @@ public final class PredicateCompiler {
     KeyIndex index = keys.indexFor(columns.stream().map(names::field).toList());
     if (columns.size() == 1) {
       return Leaves.on(
-          columns.getFirst(), KeySieve.test(index, Domain.of(names.field(columns.getFirst()))));
+          columns.getFirst(), KeyTests.of(index, Domain.of(names.field(columns.getFirst()))));
     }
     return batch -> {
       List<Values> values = columns.stream().map(batch::values).toList();
       ValueTest.Sieve sieve =
-          new KeySieve(index.probe(values.stream().map(KeyColumn::of).toList()));
+          new BlockSieve(index.probe(values.stream().map(KeyColumn::of).toList()));
       return Leaves.guarded(
           values,
           (morsel, live, nulls) -> {

@@ -1,9 +1,13 @@
 package dev.sluice.internal.predicate;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.Region;
+import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.type.WideIntegers;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 
 /**
@@ -11,22 +15,45 @@ import java.math.BigInteger;
  * high}.
  */
 record WideRange(BigInteger low, BigInteger high) implements ValueTest {
+  private static final BigInteger LONG_MIN = BigInteger.valueOf(Long.MIN_VALUE);
+  private static final BigInteger LONG_MAX = BigInteger.valueOf(Long.MAX_VALUE);
+
   @Override
   public Sieve open(Values values) {
     Values.Fixed column = (Values.Fixed) values;
+    int width = column.width();
     Region data = new Region(column.data());
-    long[] start = WideIntegers.limbs(low, column.width());
-    long[] span = WideIntegers.limbs(high.subtract(low), column.width());
+    long[] start = WideIntegers.limbs(low, width);
+    long[] span = WideIntegers.limbs(high.subtract(low), width);
+    Sieve exact = Sieve.rowByRow((row, _) -> isOutside(data, row, start, span) == 0);
+    boolean holdsLongs = low.compareTo(LONG_MAX) <= 0 && high.compareTo(LONG_MIN) >= 0;
+    Sieve narrow =
+        (holdsLongs
+                ? new IntegerRange(low.max(LONG_MIN).longValue(), high.min(LONG_MAX).longValue())
+                : ValueTest.NONE)
+            .open(values);
+    // Columns are often declared far wider than their values are.
     return (morsel, live) -> {
-      for (int w = 0; w < morsel.wordCount(); w++) {
-        long outside = 0;
-        for (long rest = live[w]; rest != 0; rest &= rest - 1) {
-          int bit = Long.numberOfTrailingZeros(rest);
-          outside |= isOutside(data, morsel.firstRow() + w * Long.SIZE + bit, start, span) << bit;
-        }
-        live[w] &= ~outside;
-      }
+      MemorySegment part =
+          column.data().asSlice((long) morsel.firstRow() * width, (long) morsel.rowCount() * width);
+      boolean dense = Density.favoursVectors(morsel.rowCount(), live, Long.BYTES);
+      ((dense && allFitLongs(part, width)) ? narrow : exact).keep(morsel, live);
     };
+  }
+
+  private static boolean allFitLongs(MemorySegment segment, int width) {
+    MemorySegment data = Segments.local(segment);
+    long excess = 0;
+    // A value fits if each further limb is the sign of the one before it.
+    for (int limb = Long.BYTES; limb < width; limb += Long.BYTES) {
+      for (int row = 0; row < (int) (data.byteSize() / width); row++) {
+        long at = (long) row * width + limb;
+        excess |=
+            data.get(JAVA_LONG_UNALIGNED, at)
+                ^ (data.get(JAVA_LONG_UNALIGNED, at - Long.BYTES) >> 63);
+      }
+    }
+    return excess == 0;
   }
 
   /** As in {@link IntegerRange}, limb by limb: whether {@code span - (value - start)} borrows. */

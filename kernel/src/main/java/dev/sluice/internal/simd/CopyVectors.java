@@ -1,6 +1,7 @@
 package dev.sluice.internal.simd;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.sluice.internal.Segments;
@@ -31,23 +32,28 @@ public final class CopyVectors {
    * of its copy. Each takes as many blocks as the longest needs, so that no branch depends on its
    * length.
    *
+   * @param wide whether a note takes eight bytes, not four
    * @param written where the first goes in {@code target}
    * @return the index of the first note that is left, as its string is too long, or {@code to}
    */
   public static int copyStrings(
       MemorySegment dataSegment,
       MemorySegment noteSegment,
+      boolean wide,
       int from,
       int to,
       int longest,
       MemorySegment targetSegment,
-      int written) {
+      long written) {
     MemorySegment data = Segments.local(dataSegment);
     MemorySegment notes = Segments.local(noteSegment);
     MemorySegment target = Segments.local(targetSegment);
     long end = written;
     for (int i = from; i < to; i++) {
-      long note = Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
+      long note =
+          wide
+              ? notes.get(JAVA_LONG_UNALIGNED, 8L * i)
+              : Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
       long start = note >>> LENGTH_BITS;
       long length = note & ((1 << LENGTH_BITS) - 1);
       ByteVector.fromMemorySegment(BLOCKS, data, start, LITTLE_ENDIAN)
@@ -68,7 +74,11 @@ public final class CopyVectors {
         }
       }
       end += length;
-      notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+      if (wide) {
+        notes.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+      } else {
+        notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+      }
     }
     return to;
   }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.simd;
 
+import jdk.incubator.vector.VectorShape;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, once, whether the vector kernels run. This class loads without the Vector API. */
@@ -9,7 +10,8 @@ public final class Simd {
 
   /** Whether the other classes of this package may be used. */
   public static final boolean ENABLED =
-      hasVectorApi() && (FORCED_BITS == null ? hasOptimisingCompiler() : FORCED_BITS > 0);
+      hasVectorApi()
+          && (FORCED_BITS == null ? hasOptimisingCompiler() && hasInstructions() : FORCED_BITS > 0);
 
   /** Fewer rows do not repay loading the Vector API, which is slow until it is compiled. */
   private static final int LEAST_ROWS = 512;
@@ -35,5 +37,11 @@ public final class Simd {
   private static boolean hasOptimisingCompiler() {
     String mode = System.getProperty("java.vm.info", "");
     return !mode.contains("emulated-client") && !mode.contains("interpreted");
+  }
+
+  /** On x86 before AVX2, masks of two lanes are emulated. */
+  private static boolean hasInstructions() {
+    boolean arm = System.getProperty("os.arch", "").equals("aarch64");
+    return VectorShape.preferredShape().vectorBitSize() >= (arm ? 128 : 256);
   }
 }
