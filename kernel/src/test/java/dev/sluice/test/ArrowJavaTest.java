@@ -4,6 +4,7 @@ import static dev.sluice.test.support.Types.INT32;
 import static dev.sluice.test.support.Types.TEXT;
 import static dev.sluice.test.support.Types.field;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sluice.Filter;
 import dev.sluice.Filtered;
@@ -47,6 +48,8 @@ class ArrowJavaTest extends ArrowTest {
   @ParameterizedTest
   @MethodSource("dev.sluice.test.support.Layouts#all")
   void aResultCanBeWrittenAsIpc(Field field) {
+    boolean arrow19 = Field.class.getPackage().getImplementationVersion().startsWith("19.");
+    assumeFalse(arrow19 && field.toString().contains("Dense"), "Arrow 19 cannot load it back");
     Dice.trials(
         field + " written",
         4,
