@@ -128,7 +128,7 @@ final class ArrowTypes {
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
       case TIMESTAMP_NTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
-      case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
+      case TIME -> new ArrowType.Time(TimeUnit.NANOSECOND, Long.SIZE);
       case YEAR_MONTH -> new ArrowType.Interval(MONTHS);
       case DAY_TIME -> new ArrowType.Duration(TimeUnit.MICROSECOND);
       case ARRAY -> ArrowType.List.INSTANCE;

@@ -96,7 +96,7 @@ final class Casts {
     }
   }
 
-  static long truncated(double value, Type to) {
+  private static long truncated(double value, Type to) {
     if (!(Math.abs(value) <= 0x1p63)) {
       throw new RowFailure(value + " is out of range for " + to);
     }

@@ -10,7 +10,7 @@ import org.apache.arrow.vector.DurationVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.IntervalYearVector;
-import org.apache.arrow.vector.TimeMicroVector;
+import org.apache.arrow.vector.TimeNanoVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
@@ -35,7 +35,7 @@ interface ColumnWriter {
       case DateDayVector v -> (values, i, row) -> v.setSafe(row, values.intAt(i));
       case IntervalYearVector v -> (values, i, row) -> v.setSafe(row, values.intAt(i));
       case TimeStampVector v -> (values, i, row) -> v.setSafe(row, values.longs[i]);
-      case TimeMicroVector v -> (values, i, row) -> v.setSafe(row, values.longs[i]);
+      case TimeNanoVector v -> (values, i, row) -> v.setSafe(row, values.longs[i] * 1000);
       case DurationVector v -> (values, i, row) -> v.setSafe(row, values.longs[i]);
       case BaseVariableWidthVector v ->
           (values, i, row) -> v.setSafe(row, values.bytes, values.starts[i], values.length(i));

@@ -164,10 +164,15 @@ final class MathFunctions {
         BIGINT,
         (in, out, i) ->
             out.longs[i] =
-                Double.isNaN(in[0].doubles[i])
-                    ? 0
-                    : Casts.truncated(function.applyAsDouble(in[0].doubles[i]), BIGINT),
+                toLong(function.applyAsDouble(in[0].doubles[i])),
         c.arg(0, DOUBLE));
+  }
+
+  private static long toLong(double whole) {
+    if (whole >= 0x1p63 || whole < -0x1p63) {
+      throw new RowFailure(whole + " is out of range for BIGINT");
+    }
+    return (long) whole;
   }
 
   private static Expr round(Call c, Expr number, RoundingMode mode) {
