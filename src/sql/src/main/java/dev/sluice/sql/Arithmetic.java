@@ -68,8 +68,16 @@ enum Arithmetic {
             kernel.apply(swapped, out);
           };
         },
-        call.orNull() ? call.invoke("nullif", b, call.cast(Expr.Constant.of(0), b.type())) : b,
+        call.orNull() ? call.strict(b.type(), Arithmetic::zeroToNull, b) : b,
         a);
+  }
+
+  private static void zeroToNull(Slots[] in, Slots out, int i) {
+    if (out.type.isFloating() ? in[0].doubles[i] == 0 : in[0].longs[i] == 0) {
+      out.setNull(i);
+    } else {
+      out.copy(i, in[0], i);
+    }
   }
 
   private Kernel floating() {
@@ -117,18 +125,22 @@ enum Arithmetic {
     Kernel checked =
         Kernel.perRow((in, out, i) -> out.longs[i] = checked(in[0].longs[i], in[1].longs[i], type));
     return (in, out) -> {
-      if (!applyIfSafe(in[0].longs, in[1].longs, out.longs, out.count, type.bits())) {
+      if (!applyIfSafe(in[0], in[1], out.longs, out.count, type.bits())) {
         checked.apply(in, out);
       }
     };
   }
 
-  private boolean applyIfSafe(long[] a, long[] b, long[] out, int count, int bits) {
+  private boolean applyIfSafe(Slots left, Slots right, long[] out, int count, int bits) {
+    long[] a = left.longs;
+    long[] b = right.longs;
     if (divides()) {
-      return this == REMAINDER && remainders(a, b, out, count);
+      return this == REMAINDER
+          && ((right.uniform && smallRemainders(a, b[0], out, count))
+              || remainders(a, b, out, count));
     }
-    int aBits = Decimals.magnitudeBits(a, count);
-    int bBits = Decimals.magnitudeBits(b, count);
+    int aBits = Decimals.magnitudeBits(left, count);
+    int bBits = Decimals.magnitudeBits(right, count);
     if ((this == MULTIPLY ? aBits + bBits : Math.max(aBits, bBits) + 1) > bits - 2) {
       return false;
     }
@@ -143,6 +155,20 @@ enum Arithmetic {
       }
     }
     return true;
+  }
+
+  /** Two multiplications give the remainder of unsigned 32-bit numbers, sooner than a division. */
+  private static boolean smallRemainders(long[] a, long divisor, long[] out, int count) {
+    if (divisor == 0 || divisor >>> Integer.SIZE != 0) {
+      return false;
+    }
+    long inverse = Long.divideUnsigned(-1L, divisor) + 1;
+    long all = 0;
+    for (int i = 0; i < count; i++) {
+      all |= a[i];
+      out[i] = Math.unsignedMultiplyHigh(inverse * a[i], divisor);
+    }
+    return all >>> Integer.SIZE == 0;
   }
 
   private static boolean remainders(long[] a, long[] b, long[] out, int count) {

@@ -89,7 +89,10 @@ final class ArrayFunctions {
         result.is(Kind.BOOLEAN)
             ? Coercion.wider(element, c.type(1))
             : Coercion.tightest(element, c.type(1));
-    if (type == null || readsText || (result.is(Kind.BOOLEAN) && c.type(1).is(Kind.VOID))) {
+    if (type == null
+        || type.is(Kind.VOID)
+        || readsText
+        || (result.is(Kind.BOOLEAN) && c.type(1).is(Kind.VOID))) {
       throw c.mismatch();
     }
     return c.strict(result, kernel, c.cast(c.arg(0), Type.array(type)), c.cast(c.arg(1), type));

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -102,9 +103,29 @@ final class Binder {
         }
         yield Functions.bind(call(invocation.name(), arguments, invocation.position()));
       }
+      case Syntax.Struct struct -> struct(struct);
       case Syntax.Star star ->
           throw new InvalidStepException("* cannot stand here", star.position());
     };
+  }
+
+  private Expr struct(Syntax.Struct struct) {
+    List<Output> fields = new ArrayList<>();
+    for (Syntax.Named field : struct.fields()) {
+      if (field.expression() instanceof Syntax.Star star) {
+        fields.addAll(expand(star));
+      } else {
+        String name = field.alias() != null ? field.alias() : Syntax.nameOf(field.expression());
+        fields.add(
+            new Output(
+                name != null ? name : "col" + (fields.size() + 1), bind(field.expression())));
+      }
+    }
+    List<Expr> pairs =
+        fields.stream()
+            .flatMap(field -> Stream.of(Constant.of(field.name()), field.expression()))
+            .toList();
+    return Functions.bind(call("named_struct", pairs, struct.position()));
   }
 
   private Call call(String name, List<Expr> arguments, int position) {
@@ -116,7 +137,7 @@ final class Binder {
         aliases.stream().filter(alias -> alias.name().equalsIgnoreCase(name.name())).toList();
     if (!matches.isEmpty() && (aliasesFirst || !hasColumn(name))) {
       if (matches.size() > 1) {
-        throw new InvalidStepException(
+        throw InvalidStepException.badColumn(
             "more than one alias is named " + name.name(), name.position());
       }
       return matches.getFirst().expression();
@@ -157,7 +178,7 @@ final class Binder {
     }
     for (Syntax.Name name : star.except()) {
       if (!all.removeIf(output -> output.name().equalsIgnoreCase(name.name()))) {
-        throw new InvalidStepException(
+        throw InvalidStepException.badColumn(
             "there is no column " + name.name() + " to leave out", name.position());
       }
     }

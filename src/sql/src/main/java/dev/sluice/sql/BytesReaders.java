@@ -3,6 +3,7 @@ package dev.sluice.sql;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
@@ -38,7 +39,9 @@ final class BytesReaders {
   }
 
   /** Copies everything from the first row to the last at once, unless too much is unwanted. */
-  private static boolean readSpan(MemorySegment offsets, MemorySegment data, Rows rows, Slots out) {
+  private static boolean readSpan(
+      MemorySegment offsetBuffer, MemorySegment data, Rows rows, Slots out) {
+    MemorySegment offsets = Segments.local(offsetBuffer);
     int count = rows.count;
     int base = offsets.getAtIndex(JAVA_INT_UNALIGNED, rows.at(0));
     int length = offsets.getAtIndex(JAVA_INT_UNALIGNED, rows.at(count - 1) + 1L) - base;

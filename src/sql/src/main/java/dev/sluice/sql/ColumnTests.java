@@ -222,8 +222,8 @@ record ColumnTests(Session session) {
         yield like(test, column, new Like(text, escape));
       }
       case "RLIKE" -> {
-        List<String> literals = new RegexOutline(text).literals();
-        yield literals.equals(List.of(text))
+        List<List<String>> literals = new RegexOutline(text).literals();
+        yield literals.equals(List.of(List.of(text)))
             ? Condition.match(column, CONTAINS, text)
             : prefiltered(test, column, new ArrayList<>(), literals);
       }
@@ -253,21 +253,31 @@ record ColumnTests(Session session) {
     if (!last.isEmpty()) {
       ends.add(Condition.match(column, SUFFIX, last));
     }
-    return prefiltered(test, column, ends, inner);
+    return prefiltered(test, column, ends, inner.stream().map(List::of).toList());
   }
 
   /** Runs a pattern only on the rows that pass some cheap tests, and hold its longest literals. */
   private static @Nullable Condition prefiltered(
-      Expr test, Column column, List<Condition> terms, List<String> literals) {
-    literals.stream()
-        .filter(literal -> literal.length() >= SHORTEST_PREFILTER)
-        .sorted(Comparator.comparingInt(String::length).reversed())
+      Expr test, Column column, List<Condition> terms, List<List<String>> choices) {
+    choices.stream()
+        .filter(choice -> shortest(choice) >= SHORTEST_PREFILTER)
+        .sorted(Comparator.comparingInt(choice -> -shortest(choice)))
         .limit(MOST_PREFILTERS - terms.size())
-        .forEachOrdered(literal -> terms.add(Condition.match(column, CONTAINS, literal)));
+        // Each text is a search, so the choice with the fewest sees the most rows.
+        .sorted(Comparator.comparingInt(List::size))
+        .map(
+            choice -> choice.stream().map(text -> Condition.match(column, CONTAINS, text)).toList())
+        .forEachOrdered(
+            searches ->
+                terms.add(searches.size() == 1 ? searches.getFirst() : Condition.or(searches)));
     if (terms.isEmpty()) {
       return null;
     }
     terms.add(Lowering.computed(test));
     return Condition.and(terms);
+  }
+
+  private static int shortest(List<String> texts) {
+    return texts.stream().mapToInt(String::length).min().orElse(0);
   }
 }

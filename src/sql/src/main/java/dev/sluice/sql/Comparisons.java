@@ -5,6 +5,8 @@ import java.util.List;
 
 /** The comparison operators, and IN. */
 final class Comparisons {
+  private static final int MOST_KEYS = 8;
+
   private Comparisons() {}
 
   static void define(Functions f) {
@@ -80,13 +82,41 @@ final class Comparisons {
       long[] x = a.longs;
       long[] y = b.longs;
       for (int i = 0; i < count; i++) {
-        long differing = x[i] ^ y[i];
-        result[i] = (~differing & (differing - 1)) >>> 63;
+        result[i] = isZero(x[i] ^ y[i]);
       }
+    } else if (b.uniform && b.has(0) && hasKey(b)) {
+      among(a, new long[] {key(b, 0)}, out);
     } else {
       for (int i = 0; i < count; i++) {
         result[i] = out.has(i) && Order.equal(a, i, b, i) ? 1 : 0;
       }
+    }
+  }
+
+  /** By arithmetic that the JIT can vectorize. */
+  private static long isZero(long value) {
+    return (~value & (value - 1)) >>> 63;
+  }
+
+  /** Whether one word tells a constant from every other value. */
+  private static boolean hasKey(Slots constant) {
+    return constant.storage == Type.Storage.LONG
+        || (constant.storage == Type.Storage.BYTES && constant.length(0) <= Utf8.LONGEST_SHORT);
+  }
+
+  private static long key(Slots values, int i) {
+    return values.storage == Type.Storage.LONG ? values.longs[i] : Utf8.shortKey(values, i);
+  }
+
+  /** Tries every key, which beats hashing a few of them as no branch depends on the data. */
+  private static void among(Slots values, long[] keys, Slots out) {
+    for (int i = 0; i < out.count; i++) {
+      long key = out.has(i) ? key(values, i) : 0;
+      long found = 0;
+      for (long candidate : keys) {
+        found |= isZero(key ^ candidate);
+      }
+      out.longs[i] = found;
     }
   }
 
@@ -128,21 +158,41 @@ final class Comparisons {
       return call.invoke(
           "OR", items.stream().map(item -> call.invoke("=", subject, item)).toArray(Expr[]::new));
     }
-    ValueSet set = new ValueSet(subject.type(), items.size());
-    items.forEach(item -> set.add(((Constant) item).value(), 0));
-    boolean hasNull = set.contains(Constant.nullOf(subject.type()).value(), 0);
-    Kernel probe =
-        (in, out) -> {
-          for (int i = 0; i < out.count; i++) {
-            boolean found = out.has(i) && set.contains(in[0], i);
-            out.setBoolean(i, found);
-            if (hasNull && !found && out.has(i)) {
-              out.setNull(i);
-            }
-          }
-        };
+    List<Slots> present =
+        items.stream()
+            .map(item -> ((Constant) item).value())
+            .filter(value -> value.has(0))
+            .toList();
+    Kernel probe = probe(subject.type(), present);
+    Kernel kernel =
+        present.size() == items.size()
+            ? probe
+            : (in, out) -> {
+              probe.apply(in, out);
+              for (int i = 0; i < out.count; i++) {
+                if (out.has(i) && !out.isTrue(i)) {
+                  out.setNull(i);
+                }
+              }
+            };
     return call.node(
-        Type.BOOLEAN, new Membership(items, Kernel.nodes(() -> probe, true)), List.of(subject));
+        Type.BOOLEAN, new Membership(items, Kernel.nodes(() -> kernel, true)), List.of(subject));
+  }
+
+  private static Kernel probe(Type type, List<Slots> constants) {
+    if (!constants.isEmpty()
+        && constants.size() <= MOST_KEYS
+        && constants.stream().allMatch(Comparisons::hasKey)) {
+      long[] keys = constants.stream().mapToLong(constant -> key(constant, 0)).toArray();
+      return (in, out) -> among(in[0], keys, out);
+    }
+    ValueSet set = new ValueSet(type, constants.size());
+    constants.forEach(constant -> set.add(constant, 0));
+    return (in, out) -> {
+      for (int i = 0; i < out.count; i++) {
+        out.setBoolean(i, out.has(i) && set.contains(in[0], i));
+      }
+    };
   }
 
   /** Makes the nodes of an IN, and keeps its constants for {@link Lowering}. */

@@ -65,7 +65,8 @@ final class ConditionalFunctions {
         type,
         (in, out, i) -> {
           Slots best = in[0];
-          for (Slots option : in) {
+          for (int k = 1; k < in.length; k++) {
+            Slots option = in[k];
             if (option.has(i) && (!best.has(i) || sign * Order.compare(option, i, best, i) > 0)) {
               best = option;
             }

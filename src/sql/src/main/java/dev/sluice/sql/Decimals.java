@@ -11,7 +11,8 @@ final class Decimals {
   /** Spark negates a decimal, or casts it to a timestamp, in Scala's default of 34 digits. */
   static final MathContext SCALA_DIGITS = MathContext.DECIMAL128;
 
-  private static final int LONG_DIGITS = 18;
+  static final int LONG_DIGITS = 18;
+  private static final int DOUBLE_DIGITS = 15;
   private static final int LEAST_SCALE_KEPT = 6;
   private static final long[] POWERS =
       LongStream.iterate(1, p -> 10 * p).limit(LONG_DIGITS + 1).toArray();
@@ -49,15 +50,15 @@ final class Decimals {
   }
 
   static Kernel kernel(Arithmetic operator, Type a, Type b, Type result) {
-    Kernel exact =
-        Kernel.perRow(
-            (in, out, i) -> compute(operator, in[0].decimal(i), in[1].decimal(i), out, i));
+    Kernel.PerRow exact =
+        (in, out, i) -> compute(operator, in[0].decimal(i), in[1].decimal(i), out, i);
     int finer = Math.max(a.scale(), b.scale());
+    if (operator == Arithmetic.DIVIDE) {
+      return dividing(result.scale() - a.scale() + b.scale(), exact);
+    }
     if (operator == Arithmetic.MULTIPLY && result.scale() == a.scale() + b.scale()) {
       return (in, out) -> {
-        if (in[0].anyWide
-            || in[1].anyWide
-            || !multiply(in[0].longs, in[1].longs, out.longs, out.count)) {
+        if (!multiply(in[0], in[1], out.longs, out.count)) {
           exact.apply(in, out);
         }
       };
@@ -69,42 +70,93 @@ final class Decimals {
     long left = POWERS[finer - a.scale()];
     long right = POWERS[finer - b.scale()] * (operator == Arithmetic.ADD ? 1 : -1);
     return (in, out) -> {
-      if (in[0].anyWide
-          || in[1].anyWide
-          || !add(in[0].longs, left, in[1].longs, right, out.longs, out.count)) {
+      if (!add(in[0], left, in[1], right, out.longs, out.count)) {
         exact.apply(in, out);
       }
     };
   }
 
+  /** Divides in longs where the dividend, with this many more digits, is still short enough. */
+  private static Kernel.PerRow dividing(int digits, Kernel.PerRow exact) {
+    if (digits < 0 || digits > LONG_DIGITS) {
+      return exact;
+    }
+    return (in, out, i) -> {
+      long divisor = in[1].longs[i];
+      if (divisor != 0
+          && hasAtMost(divisor, LONG_DIGITS)
+          && hasAtMost(in[0].longs[i], LONG_DIGITS - digits)) {
+        out.longs[i] = quotient(in[0].longs[i] * POWERS[digits], divisor);
+      } else {
+        exact.apply(in, out, i);
+      }
+    };
+  }
+
+  private static boolean hasAtMost(long value, int digits) {
+    long limit = POWERS[Math.min(digits, LONG_DIGITS)];
+    return value < limit && value > -limit;
+  }
+
+  /** Rounds half up. Both have at most 18 digits. */
+  private static long quotient(long a, long b) {
+    long size = (2 * Math.abs(a) + Math.abs(b)) / (2 * Math.abs(b));
+    return (a ^ b) < 0 ? -size : size;
+  }
+
+  /**
+   * Sets a decimal from the unscaled value at another scale, or returns false if a long won't do.
+   */
+  static boolean setUnscaled(Slots out, int i, long unscaled, int scale) {
+    int added = out.type.scale() - scale;
+    if (Math.abs(added) > LONG_DIGITS || !hasAtMost(unscaled, LONG_DIGITS - Math.max(0, added))) {
+      return false;
+    }
+    out.longs[i] = added < 0 ? quotient(unscaled, POWERS[-added]) : unscaled * POWERS[added];
+    return hasAtMost(out.longs[i], out.type.precision());
+  }
+
   /** Says whether every product fits a long, and then they also fit the result's precision. */
-  private static boolean multiply(long[] a, long[] b, long[] out, int count) {
+  private static boolean multiply(Slots a, Slots b, long[] out, int count) {
     if (magnitudeBits(a, count) + magnitudeBits(b, count) > Long.SIZE - 2) {
       return false;
     }
+    long[] x = a.longs;
+    long[] y = b.longs;
     for (int i = 0; i < count; i++) {
-      out[i] = a[i] * b[i];
+      out[i] = x[i] * y[i];
     }
     return true;
   }
 
-  private static boolean add(
-      long[] a, long aFactor, long[] b, long bFactor, long[] out, int count) {
+  private static boolean add(Slots a, long aFactor, Slots b, long bFactor, long[] out, int count) {
     int aBits = magnitudeBits(a, count) + bits(aFactor);
     int bBits = magnitudeBits(b, count) + bits(Math.abs(bFactor));
     if (Math.max(aBits, bBits) > Long.SIZE - 3) {
       return false;
     }
-    for (int i = 0; i < count; i++) {
-      out[i] = a[i] * aFactor + b[i] * bFactor;
+    long[] x = a.longs;
+    long[] y = b.longs;
+    if (a.uniform && Math.abs(bFactor) == 1) {
+      // The usual 1 - rate, with no multiplication: NEON has none for longs.
+      long start = x[0] * aFactor;
+      long flip = bFactor >> 63;
+      for (int i = 0; i < count; i++) {
+        out[i] = start + ((y[i] ^ flip) - flip);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        out[i] = x[i] * aFactor + y[i] * bFactor;
+      }
     }
     return true;
   }
 
-  /** The least n for which no value is further from zero than 2^n. */
-  static int magnitudeBits(long[] values, int count) {
+  /** The least n for which no value is further from zero than 2^n. A wide decimal gives 63. */
+  static int magnitudeBits(Slots numbers, int count) {
+    long[] values = numbers.longs;
     long all = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0, end = numbers.uniform ? Math.min(1, count) : count; i < end; i++) {
       all |= values[i] ^ (values[i] >> 63);
     }
     return bits(all);
@@ -134,7 +186,13 @@ final class Decimals {
 
   /** Casts whole numbers, or decimals of the given scale. */
   static Kernel rescaling(int scale, Type to) {
-    Kernel exact = Kernel.perRow((in, out, i) -> out.setDecimal(i, in[0].decimal(i)));
+    Kernel exact =
+        Kernel.perRow(
+            (in, out, i) -> {
+              if (!setUnscaled(out, i, in[0].longs[i], scale)) {
+                out.setDecimal(i, in[0].decimal(i));
+              }
+            });
     int added = to.scale() - scale;
     if (added < 0 || added > LONG_DIGITS) {
       return exact;
@@ -143,7 +201,7 @@ final class Decimals {
     int safeBits = bits(POWERS[Math.min(to.precision(), LONG_DIGITS)] / factor - 1) - 1;
     return (in, out) -> {
       long[] source = in[0].longs;
-      if (magnitudeBits(source, out.count) > safeBits) {
+      if (magnitudeBits(in[0], out.count) > safeBits) {
         exact.apply(in, out);
         return;
       }
@@ -154,12 +212,15 @@ final class Decimals {
   }
 
   static double toDouble(Slots decimals, int i) {
-    long unscaled = decimals.longs[i];
-    int scale = decimals.type.scale();
-    // Both operands are exact as doubles, so their quotient is correctly rounded.
-    return unscaled > -(1L << 53) && unscaled < 1L << 53 && scale <= LONG_DIGITS
+    double quick = toDouble(decimals.longs[i], decimals.type.scale());
+    return Double.isNaN(quick) ? decimals.decimal(i).doubleValue() : quick;
+  }
+
+  /** NaN unless both operands are exact as doubles, so that their quotient is rightly rounded. */
+  static double toDouble(long unscaled, int scale) {
+    return hasAtMost(unscaled, DOUBLE_DIGITS) && scale <= LONG_DIGITS
         ? (double) unscaled / (double) POWERS[scale]
-        : decimals.decimal(i).doubleValue();
+        : Double.NaN;
   }
 
   static long toWhole(BigDecimal value, RoundingMode rounding, Type to) {

@@ -30,7 +30,8 @@ final class FixedWidthReaders {
   }
 
   /** Marks the slots whose rows have a clear validity bit. */
-  static void markNulls(MemorySegment validity, Rows rows, Slots out) {
+  static void markNulls(MemorySegment bitmap, Rows rows, Slots out) {
+    MemorySegment validity = Segments.local(bitmap);
     if (rows.count == 0) {
       return;
     }
@@ -96,7 +97,8 @@ final class FixedWidthReaders {
         });
   }
 
-  static void readLongs(MemorySegment data, Rows rows, long[] longs) {
+  private static void readLongs(MemorySegment segment, Rows rows, long[] longs) {
+    MemorySegment data = Segments.local(segment);
     if (rows.isRange()) {
       MemorySegment.copy(
           data, JAVA_LONG_UNALIGNED, (long) rows.first * Long.BYTES, longs, 0, rows.count);
@@ -108,7 +110,8 @@ final class FixedWidthReaders {
     }
   }
 
-  private static void readInts(MemorySegment data, Rows rows, long[] longs) {
+  private static void readInts(MemorySegment segment, Rows rows, long[] longs) {
+    MemorySegment data = Segments.local(segment);
     int count = rows.count;
     if (rows.isRange()) {
       MemorySegment range = data.asSlice((long) rows.first * Integer.BYTES);
@@ -155,8 +158,9 @@ final class FixedWidthReaders {
             MemorySegment.copy(data, JAVA_DOUBLE_UNALIGNED, offset, doubles, 0, rows.count);
             return;
           }
+          MemorySegment local = Segments.local(data);
           for (int i = 0; i < rows.count; i++) {
-            doubles[i] = Segments.floating(data, vector.width(), rows.at(i));
+            doubles[i] = Segments.floating(local, vector.width(), rows.at(i));
           }
         });
   }
@@ -170,10 +174,11 @@ final class FixedWidthReaders {
         (rows, out) -> {
           boolean narrow =
               words == 2 && rows.isRange() && readNarrowDecimals(data, rows, out.longs);
+          MemorySegment local = Segments.local(data);
           for (int i = 0; !narrow && i < rows.count; i++) {
             long at = (long) rows.at(i) * words;
-            long low = data.getAtIndex(JAVA_LONG_UNALIGNED, at);
-            long high = data.getAtIndex(JAVA_LONG_UNALIGNED, at + 1);
+            long low = local.getAtIndex(JAVA_LONG_UNALIGNED, at);
+            long high = local.getAtIndex(JAVA_LONG_UNALIGNED, at + 1);
             out.longs[i] = low;
             if ((high != low >> 63 || low == Slots.WIDE) && out.has(i)) {
               out.setWide(i, (BigDecimal) vector.vector().getObject(rows.at(i)));
@@ -184,7 +189,7 @@ final class FixedWidthReaders {
 
   /** Reads the low words, and says whether they hold the whole of every value. */
   private static boolean readNarrowDecimals(MemorySegment data, Rows rows, long[] longs) {
-    MemorySegment range = data.asSlice(16L * rows.first);
+    MemorySegment range = Segments.local(data).asSlice(16L * rows.first);
     long lost = 0;
     for (int i = 0, count = rows.count; i < count; i++) {
       long low = range.get(JAVA_LONG_UNALIGNED, 16L * i);

@@ -38,6 +38,7 @@ final class Functions {
     group("Conditions and NULL", ConditionalFunctions::define);
     group("Casts", CastFunctions::define);
     group("Text", TextFunctions::define);
+    group("Text", LetterCaseFunctions::define);
     group("Text", TextEditFunctions::define);
     group("Patterns", PatternFunctions::define);
     group("Numbers", MathFunctions::define);

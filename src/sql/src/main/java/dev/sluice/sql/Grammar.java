@@ -3,6 +3,7 @@ package dev.sluice.sql;
 import dev.sluice.InvalidStepException;
 import dev.sluice.internal.Spelling;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
@@ -25,6 +26,9 @@ final class Grammar {
 
   /** How deep an expression may be, where each operator of a chain like a + b + c counts. */
   static final int MAX_DEPTH = 500;
+
+  private static final Set<Integer> NESTED_TYPES =
+      Set.of(SqlBaseLexer.ARRAY, SqlBaseLexer.MAP, SqlBaseLexer.STRUCT);
 
   private Grammar() {}
 
@@ -111,12 +115,21 @@ final class Grammar {
     if (lexer.has_unclosed_bracketed_comment) {
       throw new InvalidStepException("a comment is never closed", text.indexOf("/*"));
     }
-    int depth = 0;
-    for (Token token : tokens.getTokens()) {
+    check(tokens.getTokens(), source);
+    return tokens;
+  }
+
+  private static void check(List<Token> tokens, Source source) {
+    int brackets = 0;
+    int angles = 0;
+    int previous = Token.EOF;
+    for (Token token : tokens) {
       switch (token.getType()) {
-        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET, SqlBaseLexer.CASE -> depth++;
+        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET, SqlBaseLexer.CASE -> brackets++;
         case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET, SqlBaseLexer.END ->
-            depth = Math.max(0, depth - 1);
+            brackets = Math.max(0, brackets - 1);
+        case SqlBaseLexer.LT -> angles += NESTED_TYPES.contains(previous) ? 1 : 0;
+        case SqlBaseLexer.GT -> angles = Math.max(0, angles - 1);
         case SqlBaseLexer.UNRECOGNIZED -> {
           if ("'\"`".contains(token.getText())) {
             throw new InvalidStepException("a quote is never closed", source.position(token));
@@ -124,12 +137,12 @@ final class Grammar {
         }
         default -> {}
       }
-      if (depth > MAX_BRACKETS) {
+      if (brackets + angles > MAX_BRACKETS) {
         throw new InvalidStepException(
             "brackets and CASEs nest more than " + MAX_BRACKETS + " deep", source.position(token));
       }
+      previous = token.getChannel() == Token.DEFAULT_CHANNEL ? token.getType() : previous;
     }
-    return tokens;
   }
 
   /** The lexer recurses on comments within comments. */

@@ -207,14 +207,7 @@ final class GrammarTree {
   }
 
   private Syntax struct(List<SqlBaseParser.NamedExpressionContext> fields, int at) {
-    List<Syntax> parts = new ArrayList<>();
-    for (SqlBaseParser.NamedExpressionContext field : fields) {
-      Syntax.Named named = named(field);
-      String name = named.alias() != null ? named.alias() : Syntax.nameOf(named.expression());
-      parts.add(text(name != null ? name : "col" + (parts.size() / 2 + 1), field));
-      parts.add(named.expression());
-    }
-    return new Invocation("named_struct", parts, at);
+    return new Syntax.Struct(fields.stream().map(this::named).toList(), at);
   }
 
   private Syntax star(SqlBaseParser.StarContext c) {

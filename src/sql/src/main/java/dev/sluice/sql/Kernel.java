@@ -14,17 +14,13 @@ interface Kernel {
     @Override
     default void apply(Slots[] in, Slots out) {
       for (int i = 0; i < out.count; i++) {
-        if (out.has(i)) {
-          attempt(in, out, i);
+        try {
+          if (out.has(i)) {
+            apply(in, out, i);
+          }
+        } catch (RowFailure | ArithmeticException | DateTimeException e) {
+          out.fail(i, String.valueOf(e.getMessage()));
         }
-      }
-    }
-
-    default void attempt(Slots[] in, Slots out, int i) {
-      try {
-        apply(in, out, i);
-      } catch (RowFailure | ArithmeticException | DateTimeException e) {
-        out.fail(i, String.valueOf(e.getMessage()));
       }
     }
   }

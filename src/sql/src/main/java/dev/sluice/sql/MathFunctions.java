@@ -162,10 +162,13 @@ final class MathFunctions {
     }
     return c.strict(
         BIGINT,
-        (in, out, i) ->
-            out.longs[i] =
-                toLong(function.applyAsDouble(in[0].doubles[i])),
+        (in, out, i) -> out.longs[i] = toLong(function.applyAsDouble(in[0].doubles[i])),
         c.arg(0, DOUBLE));
+  }
+
+  /** Spark rounds a double's decimal spelling, which can differ from its value only at a tie. */
+  private static boolean isFarFromTie(double scaled) {
+    return Math.abs(scaled) < 1e12 && Math.abs(scaled - Math.rint(scaled)) < 0.499;
   }
 
   private static long toLong(double whole) {
@@ -187,6 +190,13 @@ final class MathFunctions {
     if (!given.has(0)) {
       return c.computed(Constant.nullOf(type));
     }
+    if (from.is(Kind.DECIMAL) && scale >= 0 && mode == RoundingMode.HALF_UP) {
+      return c.strict(type, Decimals.rescaling(from.scale(), type), number);
+    }
+    double factor =
+        type.is(Kind.DOUBLE) && scale >= 0 && scale <= Decimals.LONG_DIGITS
+            ? Math.pow(10, scale)
+            : Double.NaN;
     return c.strict(
         type,
         (in, out, i) -> {
@@ -195,6 +205,8 @@ final class MathFunctions {
           } else if (type.isIntegral()) {
             out.longs[i] =
                 Decimals.toWhole(in[0].decimal(i).setScale(Math.min(scale, 0), mode), mode, type);
+          } else if (isFarFromTie(in[0].doubles[i] * factor)) {
+            out.doubles[i] = Math.rint(in[0].doubles[i] * factor) / factor + 0.0;
           } else if (Double.isFinite(in[0].doubles[i])) {
             BigDecimal rounded = BigDecimal.valueOf(in[0].doubles[i]).setScale(scale, mode);
             out.doubles[i] = type.is(Kind.FLOAT) ? rounded.floatValue() : rounded.doubleValue();

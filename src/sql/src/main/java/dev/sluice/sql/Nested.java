@@ -2,6 +2,7 @@ package dev.sluice.sql;
 
 import static dev.sluice.sql.Type.INT;
 
+import dev.sluice.InvalidStepException;
 import dev.sluice.sql.Expr.Constant;
 import dev.sluice.sql.Type.Kind;
 import java.util.ArrayList;
@@ -66,9 +67,10 @@ final class Nested {
                 .filter(k -> names.get(k).equalsIgnoreCase(name))
                 .toArray();
     if (found.length > 1) {
-      throw c.invalid("more than one field is named " + name);
+      throw InvalidStepException.badColumn("more than one field is named " + name, c.position());
     } else if (found.length == 0) {
-      throw c.invalid("there is no field " + name + Functions.suggestion(name, names));
+      throw InvalidStepException.badColumn(
+          "there is no field " + name + Functions.suggestion(name, names), c.position());
     }
     return owner.is(Kind.ARRAY) ? project(c, c.arg(0), found[0]) : field(c, found[0]);
   }

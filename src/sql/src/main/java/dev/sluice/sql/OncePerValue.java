@@ -1,6 +1,7 @@
 package dev.sluice.sql;
 
 import dev.sluice.internal.column.Values;
+import java.util.Arrays;
 
 /**
  * Computes an expression of one column once for each of that column's values, when the column is
@@ -19,6 +20,8 @@ final class OncePerValue implements Node {
       results = new Slots(type);
     }
   }
+
+  private static final int MOST_BYTES_KEPT = 64 << 20;
 
   private final Node node;
   private final int column;
@@ -40,6 +43,10 @@ final class OncePerValue implements Node {
       return node.evaluate(rows);
     }
     Memo memo = rows.batch.memo(this, () -> new Memo(encoded.values().length(), out.type));
+    if (memo.results.byteCount > MOST_BYTES_KEPT) {
+      memo.results.reset(0);
+      Arrays.fill(memo.slots, 0);
+    }
     if (picks.length < rows.count) {
       picks = new int[rows.count];
     }

@@ -93,18 +93,35 @@ final class Operators {
   static Expr withSign(Call call, boolean absolute) {
     Expr operand = signed(call);
     Type type = operand.type();
+    if (type.isFloating()) {
+      return call.strict(
+          type,
+          (in, out, i) ->
+              out.doubles[i] = absolute ? Math.abs(in[0].doubles[i]) : -in[0].doubles[i],
+          operand);
+    }
+    Kernel checked =
+        Kernel.perRow(
+            (in, out, i) -> {
+              BigDecimal value = in[0].decimal(i);
+              if (absolute && value.signum() >= 0) {
+                out.copy(i, in[0], i);
+              } else if (type.is(Kind.DECIMAL)) {
+                out.setDecimal(i, value.negate(Decimals.SCALA_DIGITS));
+              } else {
+                out.longs[i] = type.checked(Math.negateExact(in[0].longs[i]));
+              }
+            });
     return call.strict(
         type,
-        (in, out, i) -> {
-          if (type.isFloating()) {
-            out.doubles[i] = absolute ? Math.abs(in[0].doubles[i]) : -in[0].doubles[i];
-          } else if (type.is(Kind.DECIMAL) && in[0].longs[i] == Slots.WIDE) {
-            BigDecimal value = in[0].decimal(i);
-            out.setDecimal(
-                i, absolute && value.signum() > 0 ? value : value.negate(Decimals.SCALA_DIGITS));
-          } else {
-            long value = in[0].longs[i];
-            out.longs[i] = absolute && value >= 0 ? value : type.checked(Math.negateExact(value));
+        (in, out) -> {
+          if (Decimals.magnitudeBits(in[0], out.count) >= type.bits() - 1) {
+            checked.apply(in, out);
+            return;
+          }
+          long[] values = in[0].longs;
+          for (int i = 0; i < out.count; i++) {
+            out.longs[i] = absolute ? Math.abs(values[i]) : -values[i];
           }
         },
         operand);

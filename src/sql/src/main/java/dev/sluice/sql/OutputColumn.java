@@ -1,19 +1,25 @@
 package dev.sluice.sql;
 
 import dev.sluice.DataException;
+import dev.sluice.Filtered;
+import dev.sluice.Selection;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Vectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
 /** Computes one expression into a new vector. */
 final class OutputColumn {
   private final Field field;
+  private final Expr expression;
   private final Program program;
 
   OutputColumn(String name, Expr expression) {
     field = ArrowTypes.fieldOf(name, ArrowTypes.requireKnown(name, expression.type()));
+    this.expression = expression;
     program = new Program(expression);
   }
 
@@ -24,27 +30,52 @@ final class OutputColumn {
   FieldVector evaluate(Batch batch, int rowCount, BufferAllocator allocator) {
     FieldVector vector = Vectors.create(field, allocator);
     try {
-      vector.setInitialCapacity(rowCount);
-      vector.allocateNew();
-      ColumnWriter writer = ColumnWriter.of(vector);
-      Program.Run run = program.borrow();
-      for (int start = 0; start < rowCount; start += run.rows().count) {
-        run.rows().range(batch, start, Math.min(program.stride(), rowCount - start));
-        Slots result = run.evaluate();
-        for (int i = 0; i < run.rows().count; i++) {
-          if (result.failed(i)) {
-            throw new DataException(
-                "column " + Fields.name(field) + ": " + result.reason(i), (long) start + i);
-          }
-          writer.writeIfPresent(result, i, start + i);
+      FieldVector source = unchanged(batch, rowCount);
+      if (source == null) {
+        compute(batch, rowCount, vector);
+      } else {
+        try (Filtered copy =
+            Selection.all(rowCount).gather(VectorSchemaRoot.of(source), allocator)) {
+          copy.rows().getVector(0).makeTransferPair(vector).transfer();
         }
       }
-      program.giveBack(run);
-      vector.setValueCount(rowCount);
       return vector;
     } catch (RuntimeException e) {
       vector.close();
       throw e;
     }
+  }
+
+  /** The vector to copy whole, if this is a flat column that already has Spark's layout. */
+  private @Nullable FieldVector unchanged(Batch batch, int rowCount) {
+    if (!(expression instanceof Expr.Input input) || !input.type().isAtomic()) {
+      return null;
+    }
+    FieldVector source = batch.column(input.column()).vector();
+    return source.getField().getType().equals(field.getType())
+            && source.getField().getDictionary() == null
+            && source.getValueCount() == rowCount
+        ? source
+        : null;
+  }
+
+  private void compute(Batch batch, int rowCount, FieldVector vector) {
+    vector.setInitialCapacity(rowCount);
+    vector.allocateNew();
+    ColumnWriter writer = ColumnWriter.of(vector);
+    Program.Run run = program.borrow();
+    for (int start = 0; start < rowCount; start += run.rows().count) {
+      run.rows().range(batch, start, Math.min(program.stride(), rowCount - start));
+      Slots result = run.evaluate();
+      for (int i = 0; i < run.rows().count; i++) {
+        if (result.failed(i)) {
+          throw new DataException(
+              "column " + Fields.name(field) + ": " + result.reason(i), (long) start + i);
+        }
+        writer.writeIfPresent(result, i, start + i);
+      }
+    }
+    program.giveBack(run);
+    vector.setValueCount(rowCount);
   }
 }

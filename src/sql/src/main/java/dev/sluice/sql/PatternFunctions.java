@@ -72,7 +72,7 @@ final class PatternFunctions {
     return c.named("RLIKE")
         .prepared(
             BOOLEAN,
-            Regex::new,
+            Regex::forSearch,
             (regex, in, out, i) -> {
               regex.reset(in[0], i, out);
               out.setBoolean(i, regex.find());

@@ -1,5 +1,6 @@
 package dev.sluice.sql;
 
+import dev.sluice.DataException;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,7 +28,12 @@ final class Program {
   /** The nodes of the expression, and the rows that they are to compute next. */
   record Run(Node root, Rows rows) {
     Slots evaluate() {
-      return root.evaluate(rows);
+      try {
+        return root.evaluate(rows);
+      } catch (RowFailure overLimit) {
+        // Only running out of room for text belongs to no one row.
+        throw new DataException(String.valueOf(overLimit.getMessage()), rows.at(0), overLimit);
+      }
     }
   }
 
@@ -42,7 +48,7 @@ final class Program {
 
   /** Computes an expression that reads no column. */
   static Slots valueOf(Expr expression) {
-    return compile(expression, false).evaluate(new Rows().range(Batch.EMPTY, 0, 1));
+    return new Run(compile(expression, false), new Rows().range(Batch.EMPTY, 0, 1)).evaluate();
   }
 
   private static Node compile(Expr expression, boolean withinOneColumn) {
@@ -67,6 +73,7 @@ final class Program {
   /** Fills its slots once: kernels never look past the slots of their own result. */
   private static Node repeating(Slots constant) {
     Slots out = new Slots(constant.type);
+    out.uniform = true;
     return rows ->
         out.count >= rows.count ? out : out.pick(constant, new int[rows.count], rows.count);
   }

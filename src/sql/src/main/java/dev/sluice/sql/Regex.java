@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * A Java regular expression on a {@link Budget}, which reads ASCII text straight from its bytes.
  */
 final class Regex {
+  private static final Pattern LEADING_REPEAT =
+      Pattern.compile("(\\.|\\\\[dwsDWS]|\\[\\^?+[^\\[\\]\\\\]++])([*+])\\??+(?![+?*{]|\\\\Q)");
+
   private final Budget budget = new Budget();
   private final Cell cell = new Cell();
   final Matcher matcher;
@@ -26,6 +29,20 @@ final class Regex {
       throw new RowFailure(
           Spelling.quote(pattern) + " is not a valid regular expression: " + e.getDescription());
     }
+  }
+
+  /**
+   * For asking only whether there is a match. A leading repeat cannot change that answer, but would
+   * be run afresh from every character, so {@code .*x} becomes {@code x}, and {@code \d+x}, {@code
+   * \dx}.
+   */
+  static Regex forSearch(String pattern) {
+    Regex whole = new Regex(pattern);
+    Matcher repeat = LEADING_REPEAT.matcher(pattern);
+    return repeat.lookingAt()
+        ? new Regex(
+            (repeat.group(2).equals("+") ? repeat.group(1) : "") + pattern.substring(repeat.end()))
+        : whole;
   }
 
   /** Points the matcher at a text, and returns that text. */

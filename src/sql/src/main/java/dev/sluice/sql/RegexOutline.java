@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What one pass over a valid regular expression can tell, without parsing it in full. */
 final class RegexOutline {
@@ -17,6 +18,11 @@ final class RegexOutline {
       Pattern.compile(
           "\\\\(?:Q.*?(?:\\\\E|\\z)|[pPxN]\\{[^}]*}|b\\{g}|k<\\w+>|[pPc].|x..|u....|0[0-7]{1,3}|\\d+|.)",
           Pattern.DOTALL);
+
+  /** A group of a few plain words, which is neither repeated nor optional. */
+  private static final Pattern WORDS =
+      Pattern.compile("\\((?:\\?:)?([\\w ,@-]++(?:\\|[\\w ,@-]++){0,3})\\)(?![?*+{]|\\\\Q)");
+
   private static final Pattern FLAGS = Pattern.compile("\\(\\?[\\w-]+[:)]");
   private static final Pattern COMMENTS_FLAG = Pattern.compile("\\(\\?\\w*x");
   private static final Pattern IGNORED = Pattern.compile("(?:\\s++|#[^\\n\\r]*+)++");
@@ -24,7 +30,7 @@ final class RegexOutline {
   private final String pattern;
   private final boolean comments;
   private final StringBuilder guarded = new StringBuilder();
-  private final List<String> literals = new ArrayList<>();
+  private final List<List<String>> literals = new ArrayList<>();
   private final StringBuilder run = new StringBuilder();
   private int at;
   private int depth;
@@ -48,14 +54,19 @@ final class RegexOutline {
     return guarded.toString();
   }
 
-  /** Texts that every match contains. */
-  List<String> literals() {
+  /** Choices of text, such that every match contains one text of each choice. */
+  List<List<String>> literals() {
     return literals;
   }
 
   private void step() {
     char c = pattern.charAt(at);
     if (c == '(' || c == '|') {
+      Matcher words = WORDS.matcher(pattern).region(at, pattern.length());
+      if (depth == 0 && words.lookingAt()) {
+        literals.add(Stream.of(words.group(1).split("\\|", -1)).map(word -> run + word).toList());
+        run.setLength(0);
+      }
       String opening = c == '|' ? take(1) : take(OPENING);
       boolean group = c == '(' && !opening.endsWith(")");
       depth += group ? 1 : 0;
@@ -116,7 +127,7 @@ final class RegexOutline {
 
   private void endRun() {
     if (!run.isEmpty()) {
-      literals.add(run.toString());
+      literals.add(List.of(run.toString()));
     }
     run.setLength(0);
   }

@@ -24,6 +24,7 @@ final class Slots {
   static final long WIDE = Long.MIN_VALUE;
 
   private static final int MAX_BYTES = 1 << 30;
+  private static final byte[] ALL_PRESENT = new byte[256];
   private static final byte[] NO_BYTES = {};
   private static final int[] NO_INTS = {};
   private static final long[] NO_LONGS = {};
@@ -42,6 +43,9 @@ final class Slots {
   boolean allPresent = true;
   boolean anyFailed;
   boolean anyWide;
+
+  /** Whether every slot is known to hold the same, so that a kernel may look at just the first. */
+  boolean uniform;
 
   /** Booleans as 0 or 1, integers, days, microseconds, months and unscaled decimals. */
   long[] longs = NO_LONGS;
@@ -126,6 +130,18 @@ final class Slots {
 
   boolean failed(int i) {
     return states[i] == FAILED;
+  }
+
+  /** The first slot from this one on that is not present, or else {@link #count}. */
+  int nextAbsent(int from) {
+    for (int start = from; start < count; start += ALL_PRESENT.length) {
+      int length = Math.min(count - start, ALL_PRESENT.length);
+      int found = Arrays.mismatch(states, start, start + length, ALL_PRESENT, 0, length);
+      if (found >= 0) {
+        return start + found;
+      }
+    }
+    return count;
   }
 
   String reason(int i) {
@@ -343,10 +359,13 @@ final class Slots {
     }
   }
 
-  /** Starts again as the given slots of another, whose bytes and elements it borrows. */
+  /**
+   * Starts again as the given slots of another. It borrows bytes and elements only from a small
+   * source, as some kernels pass over all of them.
+   */
   Slots pick(Slots source, int[] slots, int slotCount) {
     reset(slotCount);
-    if (storage == Storage.BYTES || storage == Storage.LIST) {
+    if ((storage == Storage.BYTES || storage == Storage.LIST) && source.count <= slotCount) {
       borrow(source);
       for (int i = 0; i < slotCount; i++) {
         setRange(i, source.starts[slots[i]], source.ends[slots[i]]);

@@ -4,20 +4,36 @@ import dev.sluice.Column;
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /** A boolean expression, as the leaf that the kernel leaves to its maker. */
 @SuppressWarnings("serial") // It is the step that travels, as text, and is planned again there.
 final class SqlComputation implements Computation {
+  /** Operations whose loops cost less for a row than it costs to skip that row. */
+  private static final Set<String> CHEAP =
+      Set.of("=", "<", "<=", ">", ">=", "NOT", "+", "-", "*", "abs", "datediff");
+
+  /** A cheap expression is computed for every row while one in this many is live. */
+  private static final int DENSE_SHARE = 4;
+
   private final List<Integer> columns;
   private final Program program;
+  private final boolean cheap;
 
   SqlComputation(Expr test) {
     columns = Expr.columnsOf(List.of(test));
     program = new Program(test);
+    cheap = isCheap(test);
+  }
+
+  private static boolean isCheap(Expr expression) {
+    return expression instanceof Expr.Apply apply
+        ? CHEAP.contains(apply.name())
+            && apply.arguments().stream().allMatch(SqlComputation::isCheap)
+        : expression.type().isNumeric() || expression.type().isDated();
   }
 
   @Override
@@ -30,16 +46,19 @@ final class SqlComputation implements Computation {
     Batch batch = new Batch(columns, vectors, dictionaries, false);
     return (morsel, live, nulls) -> {
       Program.Run run = program.borrow();
-      int word = 0;
-      while (word < morsel.wordCount()) {
-        int end = take(batch, morsel, live, word, run.rows());
-        if (run.rows().count > 0
-            && !report(run.evaluate(), run.rows(), morsel, live, nulls, word, end)) {
-          // The run ends at that row, so the rows after it need no answer.
-          Arrays.fill(live, end, morsel.wordCount(), 0);
-          break;
+      Rows rows = run.rows();
+      for (int word = 0, end; word < morsel.wordCount(); word = end) {
+        end = take(batch, morsel, live, word, rows);
+        if (rows.count > 0) {
+          Slots result = run.evaluate();
+          if (!result.allPresent) {
+            reportAbsent(result, rows, morsel, live, nulls);
+          }
+          keepTrue(result, rows, live, word, end);
+          if (!result.allPresent) {
+            dropAbsent(result, rows, morsel, live);
+          }
         }
-        word = end;
       }
       program.giveBack(run);
     };
@@ -50,9 +69,10 @@ final class SqlComputation implements Computation {
     int stride = program.stride();
     int start = firstWord * Long.SIZE;
     int length = Math.min(stride, morsel.rowCount() - start);
-    if (Bits.nextClear(live, start, start + length) == start + length) {
+    int end = firstWord + Bits.words(length);
+    if (Bits.count(live, firstWord, end) * (cheap ? DENSE_SHARE : 1) >= length) {
       rows.range(batch, morsel.firstRow() + start, length);
-      return firstWord + Bits.words(length);
+      return end;
     }
     int[] listed = rows.clear(batch, stride).listed;
     int count = 0;
@@ -67,48 +87,53 @@ final class SqlComputation implements Computation {
     return word;
   }
 
-  /** Turns results into bits, and returns false if a row failed. */
-  private static boolean report(
-      Slots result,
-      Rows rows,
-      Morsel morsel,
-      long[] live,
-      long[] nulls,
-      int firstWord,
-      int endWord) {
-    long[] truths = result.longs;
-    for (int word = firstWord, i = 0; word < endWord; word++) {
-      int count = Long.bitCount(live[word]);
-      live[word] = count == Long.SIZE ? packWord(truths, i) : packSome(truths, i, live[word]);
-      i += count;
-    }
-    for (int i = 0; !result.allPresent && i < rows.count; i++) {
-      if (!result.has(i)) {
-        int row = rows.at(i) - morsel.firstRow();
-        live[row / Long.SIZE] &= ~(1L << row);
-        if (result.failed(i)) {
-          String reason = result.reason(i);
-          morsel.fail(row, () -> reason);
-          return false;
-        }
+  private static void reportAbsent(
+      Slots result, Rows rows, Morsel morsel, long[] live, long[] nulls) {
+    for (int i = result.nextAbsent(0); i < rows.count; i = result.nextAbsent(i + 1)) {
+      int row = rows.at(i) - morsel.firstRow();
+      if (Bits.get(live, row) && result.failed(i)) {
+        String reason = result.reason(i);
+        morsel.fail(row, () -> reason);
+      } else if (Bits.get(live, row)) {
         Bits.set(nulls, row);
       }
     }
-    return true;
+  }
+
+  private static void dropAbsent(Slots result, Rows rows, Morsel morsel, long[] live) {
+    for (int i = result.nextAbsent(0); i < rows.count; i = result.nextAbsent(i + 1)) {
+      int row = rows.at(i) - morsel.firstRow();
+      live[row / Long.SIZE] &= ~(1L << row);
+    }
+  }
+
+  private static void keepTrue(Slots result, Rows rows, long[] live, int firstWord, int endWord) {
+    for (int word = firstWord, i = 0; word < endWord; word++) {
+      long computed = rows.isRange() ? Bits.lowest(rows.count - i) : live[word];
+      live[word] &=
+          computed == -1L ? packWord(result.longs, i) : packSome(result.longs, i, computed);
+      i += Long.bitCount(computed);
+    }
   }
 
   private static long packWord(long[] truths, int from) {
     long word = 0;
-    for (int bit = 0; bit < Long.SIZE; bit++) {
-      word |= (truths[from + bit] & 1) << bit;
+    for (int bit = 0; bit < Long.SIZE; bit += 4) {
+      int i = from + bit;
+      long four =
+          (truths[i] & 1)
+              | (truths[i + 1] & 1) << 1
+              | (truths[i + 2] & 1) << 2
+              | (truths[i + 3] & 1) << 3;
+      word |= four << bit;
     }
     return word;
   }
 
-  private static long packSome(long[] truths, int from, long live) {
+  private static long packSome(long[] truths, int from, long rows) {
     long word = 0;
     int i = from;
-    for (long rest = live; rest != 0; rest &= rest - 1) {
+    for (long rest = rows; rest != 0; rest &= rest - 1) {
       word |= Long.lowestOneBit(rest) & -(truths[i++] & 1);
     }
     return word;

@@ -19,6 +19,8 @@ sealed interface Syntax {
 
   record Conversion(Syntax operand, Type type, boolean orNull, int position) implements Syntax {}
 
+  record Struct(List<Named> fields, int position) implements Syntax {}
+
   /** All columns, or all fields of a struct, but for those named. */
   record Star(@Nullable Syntax owner, List<Name> except, int position) implements Syntax {}
 

@@ -20,7 +20,14 @@ final class TextCasts {
       case BOOLEAN -> (in, out, i) -> out.setBoolean(i, truth(in[0], i));
       case TINYINT, SMALLINT, INT, BIGINT -> (in, out, i) -> out.longs[i] = whole(in[0], i, to);
       case FLOAT, DOUBLE -> (in, out, i) -> out.doubles[i] = floating(in[0], i, to);
-      case DECIMAL -> (in, out, i) -> out.setDecimal(i, decimal(in[0], i, to));
+      case DECIMAL ->
+          (in, out, i) -> {
+            Plain plain = Plain.read(in[0], i);
+            if (plain.scale() < 0
+                || !Decimals.setUnscaled(out, i, plain.unscaled(), plain.scale())) {
+              out.setDecimal(i, decimal(in[0], i, to));
+            }
+          };
       case DATE, TIME, TIMESTAMP, TIMESTAMP_NTZ ->
           (in, out, i) -> out.longs[i] = new TimeScanner(in[0], i, to).read(zone);
       case YEAR_MONTH, DAY_TIME ->
@@ -75,7 +82,40 @@ final class TextCasts {
     return negative ? value : -value;
   }
 
+  /** A number of just a sign, a few digits and a point. Any other text has a scale of -1. */
+  private record Plain(long unscaled, int scale) {
+    static Plain read(Slots text, int i) {
+      int end = text.ends[i];
+      boolean negative = text.length(i) > 0 && text.bytes[text.starts[i]] == '-';
+      long value = 0;
+      int digits = 0;
+      int point = end;
+      int at = text.starts[i] + (negative ? 1 : 0);
+      for (; at < end && digits < Decimals.LONG_DIGITS; at++) {
+        if (text.bytes[at] >= '0' && text.bytes[at] <= '9') {
+          value = 10 * value + (text.bytes[at] - '0');
+          digits++;
+        } else if (text.bytes[at] == '.' && point == end) {
+          point = at;
+        } else {
+          break;
+        }
+      }
+      // A long has no -0.
+      boolean valid = at == end && digits > 0 && !(negative && value == 0);
+      return new Plain(negative ? -value : value, valid ? Math.max(0, end - point - 1) : -1);
+    }
+  }
+
   private static double floating(Slots text, int i, Type to) {
+    Plain plain = Plain.read(text, i);
+    double quick =
+        plain.scale() >= 0 && to.is(Type.Kind.DOUBLE)
+            ? Decimals.toDouble(plain.unscaled(), plain.scale())
+            : Double.NaN;
+    if (!Double.isNaN(quick)) {
+      return quick;
+    }
     String number = text.string(i);
     try {
       return to.is(Type.Kind.FLOAT) ? Float.parseFloat(number) : Double.parseDouble(number);

@@ -10,8 +10,6 @@ import dev.sluice.sql.Type.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.UnaryOperator;
 
 /** Functions that make new text. */
 final class TextEditFunctions {
@@ -21,13 +19,6 @@ final class TextEditFunctions {
   private TextEditFunctions() {}
 
   static void define(Functions f) {
-    f.add("upper/ucase(text)", c -> changeCase(c, 'a', text -> text.toUpperCase(Locale.ROOT)));
-    f.add("lower/lcase(text)", c -> changeCase(c, 'A', text -> text.toLowerCase(Locale.ROOT)));
-    f.add(
-        "initcap(text)",
-        STRING,
-        List.of(STRING),
-        (in, out, i) -> out.setString(i, capitalized(in[0].string(i))));
     f.add("concat([value, ...])", TextEditFunctions::concat);
     f.add("concat_ws(separator[, value, ...])", TextEditFunctions::concatWith);
     f.add(
@@ -84,46 +75,6 @@ final class TextEditFunctions {
     if (bytes > MAX_VALUE_BYTES) {
       throw new RowFailure("the result is longer than 64 MB");
     }
-  }
-
-  /** Converts all the bytes at once as if they were ASCII, then mends the rows that are not. */
-  private static Expr changeCase(Call c, char firstLetter, UnaryOperator<String> unicode) {
-    Kernel mend =
-        Kernel.perRow(
-            (in, out, i) -> {
-              if (!Utf8.isAscii(in[0].bytes, in[0].starts[i], in[0].ends[i])) {
-                out.setString(i, unicode.apply(in[0].string(i)));
-              }
-            });
-    return c.strict(
-        STRING,
-        (in, out) -> {
-          Slots text = in[0];
-          out.reserve(text.byteCount);
-          Utf8.flipCase(text.bytes, out.bytes, text.byteCount, firstLetter);
-          System.arraycopy(text.starts, 0, out.starts, 0, out.count);
-          System.arraycopy(text.ends, 0, out.ends, 0, out.count);
-          if (!Utf8.isAscii(text)) {
-            mend.apply(in, out);
-          }
-        },
-        c.text(0));
-  }
-
-  private static String capitalized(String text) {
-    String[] words = text.split(" ", -1);
-    Arrays.setAll(words, w -> words[w].isEmpty() ? "" : titleCase(words[w]));
-    return String.join(" ", words);
-  }
-
-  private static String titleCase(String word) {
-    String first = Character.toString(word.codePointAt(0));
-    String rest = word.toLowerCase(Locale.ROOT).substring(first.toLowerCase(Locale.ROOT).length());
-    String upper = first.toUpperCase(Locale.ROOT);
-    // A ligature becomes several letters, of which only the first is a capital.
-    return upper.length() > first.length()
-        ? upper.charAt(0) + upper.substring(1).toLowerCase(Locale.ROOT) + rest
-        : Character.toString(Character.toTitleCase(word.codePointAt(0))) + rest;
   }
 
   private static Expr concat(Call c) {

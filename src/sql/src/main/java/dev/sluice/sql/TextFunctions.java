@@ -27,7 +27,13 @@ final class TextFunctions {
         "ascii(text)",
         INT,
         List.of(STRING),
-        (in, out, i) -> out.longs[i] = in[0].length(i) == 0 ? 0 : in[0].string(i).codePointAt(0));
+        (in, out, i) ->
+            out.longs[i] =
+                in[0].length(i) == 0
+                    ? 0
+                    : in[0].bytes[in[0].starts[i]] >= 0
+                        ? in[0].bytes[in[0].starts[i]]
+                        : in[0].string(i).codePointAt(0));
     f.add(
         "contains(text, part)",
         c ->

@@ -207,8 +207,8 @@ final class TimestampFunctions {
         (in, out, i) ->
             out.longs[i] =
                 unit.between(
-                    Times.dateTime(zone.toLocal(in[0].longs[i])),
-                    Times.dateTime(zone.toLocal(in[1].longs[i]))),
+                    zone.at(in[0].longs[i]).toLocalDateTime(),
+                    zone.at(in[1].longs[i]).toLocalDateTime()),
         c.arg(1, TIMESTAMP),
         c.arg(2, TIMESTAMP));
   }

@@ -7,6 +7,9 @@ import java.util.Arrays;
 
 /** Works on ranges of UTF-8 bytes, where a character is a code point. */
 final class Utf8 {
+  /** The most bytes that share a word with their count. */
+  static final int LONGEST_SHORT = Long.BYTES - 1;
+
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
@@ -51,6 +54,14 @@ final class Utf8 {
     }
     long word = (long) WORD.get(texts.bytes, texts.starts[i]);
     return word & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length)));
+  }
+
+  /** A word that equals another text's just when the texts are equal, if either is short. */
+  static long shortKey(Slots texts, int i) {
+    long length = Math.min(texts.length(i), Long.BYTES);
+    long word = length == 0 ? 0 : (long) WORD.get(texts.bytes, texts.starts[i]);
+    long kept = Math.min(length, LONGEST_SHORT) * Byte.SIZE;
+    return (word & ((1L << kept) - 1)) | length << (LONGEST_SHORT * Byte.SIZE);
   }
 
   static boolean equal(Slots a, int i, Slots b, int j) {
