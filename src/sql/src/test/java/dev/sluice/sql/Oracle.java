@@ -1,0 +1,171 @@
+package dev.sluice.sql;
+
+import dev.sluice.DataException;
+import dev.sluice.DisplayText;
+import dev.sluice.Filter;
+import dev.sluice.Filtered;
+import dev.sluice.InvalidStepException;
+import dev.sluice.Selection;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Holds Sluice against Spark: the same type, and in each row the same value or a failure. */
+final class Oracle implements AutoCloseable {
+  private final Spark spark = new Spark();
+  private final BufferAllocator allocator = new RootAllocator();
+  private final VectorSchemaRoot table = spark.toArrow(allocator);
+
+  /** Returns a line for each expression on which the two disagree. */
+  List<String> differences(List<String> expressions, ZoneId zone) {
+    spark.setZone(zone);
+    List<String> found = new ArrayList<>();
+    for (String sql : expressions) {
+      String difference;
+      try {
+        difference = difference(sql, zone, spark.evaluate(sql));
+      } catch (RuntimeException e) {
+        difference = e + " at " + e.getStackTrace()[0];
+      }
+      if (difference != null) {
+        found.add(sql + "  =>  " + difference.replace('\n', ' '));
+      }
+    }
+    return found;
+  }
+
+  /** As {@link #differences}, for those expressions that fail in no row, by whole queries. */
+  List<String> differencesInQueries(List<String> expressions, ZoneId zone) {
+    spark.setZone(zone);
+    List<String> found = new ArrayList<>();
+    Map<String, Spark.Answer> sound = new LinkedHashMap<>();
+    for (String sql : expressions) {
+      Spark.Answer answer = spark.evaluate(sql);
+      if (answer.refusal() == null && !answer.cells().contains(Spark.FAILS)) {
+        sound.put(sql, answer);
+      }
+    }
+    for (List<String> group : sound.keySet().stream().gather(Gatherers.windowFixed(40)).toList()) {
+      List<List<String>> columns = spark.query(group);
+      for (int k = 0; k < group.size(); k++) {
+        String sql = group.get(k);
+        String difference =
+            difference(sql, zone, new Spark.Answer(sound.get(sql).type(), columns.get(k), null));
+        if (difference != null) {
+          found.add(sql + "  =>  " + difference);
+        }
+      }
+    }
+    return found;
+  }
+
+  private String difference(String sql, ZoneId zone, Spark.Answer expected) {
+    Expr bound;
+    try {
+      bound =
+          new Binder(table.getSchema(), null, Session.start(zone))
+              .select(sql)
+              .getFirst()
+              .expression();
+    } catch (InvalidStepException e) {
+      // Spark finds a bad constant pattern in the first row that reaches it, and Sluice at once.
+      boolean sparkFails =
+          expected.refusal() != null
+              || (expected.cells().contains(Spark.FAILS)
+                  && List.of(Spark.FAILS, "null").containsAll(expected.cells()));
+      return sparkFails
+          ? null
+          : "refused (" + e.reason() + "), but Spark gives " + expected.type().sql();
+    }
+    if (expected.refusal() != null) {
+      return "gives " + bound.type() + ", but Spark refuses: " + expected.refusal();
+    }
+    String type = expected.type().sql().replace(" NOT NULL", "").replace("TIME(6)", "TIME");
+    if (!bound.type().toString().equals(type)) {
+      return "gives " + bound.type() + ", but Spark " + type;
+    }
+    String difference = failures(bound, expected.cells());
+    int[] sound =
+        IntStream.range(0, Spark.ROWS)
+            .filter(row -> !expected.cells().get(row).equals(Spark.FAILS))
+            .toArray();
+    difference = difference != null ? difference : values(sql, zone, sound, expected, bound);
+    return difference == null && type.equals("BOOLEAN")
+        ? rows(sql, zone, sound, expected.cells())
+        : difference;
+  }
+
+  /** The public API reports only the first failure, so this looks at every row from within. */
+  private String failures(Expr bound, List<String> cells) {
+    List<Integer> all = IntStream.range(0, table.getFieldVectors().size()).boxed().toList();
+    Program.Run run = new Program(bound).borrow();
+    run.rows().range(new Batch(all, table.getFieldVectors(), null, true), 0, Spark.ROWS);
+    Slots result = run.evaluate();
+    for (int row = 0; row < Spark.ROWS; row++) {
+      if (result.failed(row) != cells.get(row).equals(Spark.FAILS)) {
+        return describe(
+            bound, row, result.failed(row) ? result.reason(row) : "a result", cells.get(row));
+      }
+    }
+    return null;
+  }
+
+  private String values(String sql, ZoneId zone, int[] sound, Spark.Answer expected, Expr bound) {
+    BoundProjection projection = SparkSql.projection(List.of(sql), zone).bind(table.getSchema());
+    try (Filtered input = Selection.fromIndices(sound, Spark.ROWS).gather(table, allocator);
+        VectorSchemaRoot output = projection.evaluate(input.rows(), null, allocator)) {
+      List<String> cells = Spark.cells(output.getVector(0), expected.type());
+      for (int i = 0; i < sound.length; i++) {
+        if (!cells.get(i).equals(expected.cells().get(sound[i]))) {
+          return describe(bound, sound[i], cells.get(i), expected.cells().get(sound[i]));
+        }
+      }
+    }
+    return null;
+  }
+
+  /** As a step, a condition goes another way: through the kernel's own tests where it can. */
+  private String rows(String sql, ZoneId zone, int[] sound, List<String> cells) {
+    var filter = Filter.of(SparkSql.step(sql, zone)).bind(table.getSchema());
+    Selection kept = filter.select(table, Selection.fromIndices(sound, Spark.ROWS));
+    for (int row : sound) {
+      if (kept.contains(row) != cells.get(row).equals("true")) {
+        return "the step " + filter.conditions() + " is wrong in row " + row;
+      }
+    }
+    if (kept.waterfall().filters().getFirst().nullCount() != Collections.frequency(cells, "null")) {
+      return "the step " + filter.conditions() + " miscounts its NULLs";
+    }
+    long failing = -1;
+    try {
+      filter.select(table);
+    } catch (DataException e) {
+      failing = e.rowIndex();
+    }
+    return failing == cells.indexOf(Spark.FAILS) ? null : "the step fails first in row " + failing;
+  }
+
+  private String describe(Expr bound, int row, String actual, String expected) {
+    List<String> inputs =
+        Expr.columnsOf(List.of(bound)).stream()
+            .map(table::getVector)
+            .map(vector -> vector.getName() + "=" + DisplayText.of(vector, null).get(row))
+            .toList();
+    return inputs + " gives " + actual + ", but Spark " + expected;
+  }
+
+  @Override
+  public void close() {
+    spark.stop();
+    table.close();
+    allocator.close();
+  }
+}

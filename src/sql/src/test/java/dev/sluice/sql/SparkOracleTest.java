@@ -1,0 +1,54 @@
+package dev.sluice.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Sluice against Spark itself. {@code -Dsluice.seed=N} tries other random expressions. */
+class SparkOracleTest {
+  private static final ZoneId UTC = ZoneId.of("UTC");
+  private static final ZoneId DAYLIGHT_SAVING = ZoneId.of("America/Los_Angeles");
+  private static final long SEED = Long.getLong("sluice.seed", 1);
+
+  private static Oracle oracle;
+
+  @BeforeAll
+  static void startSpark() {
+    oracle = new Oracle();
+  }
+
+  @AfterAll
+  static void stopSpark() {
+    oracle.close();
+  }
+
+  @Test
+  void writtenExpressionsAgree() {
+    assertThat(oracle.differences(Corpus.written(), DAYLIGHT_SAVING)).isEmpty();
+  }
+
+  @Test
+  void rangesOfTimestampsAgreeInAFixedZone() {
+    List<String> periods =
+        Corpus.written().stream().filter(sql -> sql.matches("(year|date|to_date)\\(.*")).toList();
+    assertThat(periods).hasSizeGreaterThan(100);
+    assertThat(oracle.differences(periods, ZoneId.of("+05:30"))).isEmpty();
+  }
+
+  @Test
+  void randomExpressionsAgree() {
+    List<String> expressions = Corpus.random(SEED, 5000);
+    assertThat(oracle.differences(expressions.subList(0, 2500), UTC)).isEmpty();
+    assertThat(oracle.differences(expressions.subList(2500, 5000), DAYLIGHT_SAVING)).isEmpty();
+  }
+
+  @Test
+  void optimizedAndCompiledQueriesAgreeToo() {
+    assertThat(oracle.differencesInQueries(Corpus.random(SEED + 1, 400), DAYLIGHT_SAVING))
+        .isEmpty();
+  }
+}
