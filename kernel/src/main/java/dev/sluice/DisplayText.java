@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Floats have the fewest digits that read back exactly. Dates, times, durations and intervals
  * follow ISO 8601, with a space between date and time; a timestamp with a zone shows that zone's
- * time and offset. Binary is hexadecimal after {@code 0x}. Lists, structs and maps are JSON.
+ * time and offset. A UUID has its dashes; other binary is hexadecimal after {@code 0x}. Lists,
+ * structs and maps are JSON.
  */
 public final class DisplayText {
   private final CellWriter writer;

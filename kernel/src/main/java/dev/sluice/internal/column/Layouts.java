@@ -16,6 +16,7 @@ import org.apache.arrow.vector.BaseLargeVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.ExtensionTypeVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.complex.DenseUnionVector;
@@ -91,16 +92,27 @@ public final class Layouts {
   }
 
   private Values read(FieldVector vector) {
-    Values stored = layout(Vectors.storage(vector));
+    Values stored = unwrapped(vector);
     if (needsDictionaries
         && stored instanceof Values.Fixed codes
         && vector.getField().getDictionary() != null) {
       boolean signed = vector.getField().getDictionary().getIndexType().getIsSigned();
-      Values values = layout(Vectors.storage(Fields.dictionary(vector.getField(), dictionaries)));
+      Values values = unwrapped(Fields.dictionary(vector.getField(), dictionaries));
       return new Values.Encoded(
           codes, signed ? -1L : Bits.lowest(codes.width() * Byte.SIZE), values);
     }
     return stored;
+  }
+
+  /**
+   * The layout of an extension vector is its storage's. One of fixed width keeps its field, which
+   * may mark UUIDs.
+   */
+  private Values unwrapped(FieldVector vector) {
+    Values stored = layout(Vectors.storage(vector));
+    return (vector instanceof ExtensionTypeVector && stored instanceof Values.Fixed fixed)
+        ? new Values.Fixed(vector, fixed.length(), fixed.validity(), fixed.width(), fixed.data())
+        : stored;
   }
 
   private Values layout(FieldVector vector) {

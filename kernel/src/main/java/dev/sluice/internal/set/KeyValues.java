@@ -41,8 +41,8 @@ public final class KeyValues {
               : !b.isWide() && isUnsignedLong(a) == isUnsignedLong(b);
       return sameUnit && sameForm && sameKind(a, b);
     }
-    return one instanceof Domain.Floating
-        ? other instanceof Domain.Floating
+    return (one instanceof Domain.Floating || one instanceof Domain.Binary)
+        ? one.getClass() == other.getClass()
         : one.equals(other) && !(one instanceof Domain.Nested);
   }
 

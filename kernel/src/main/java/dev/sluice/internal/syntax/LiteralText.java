@@ -6,6 +6,7 @@ import dev.sluice.Literal;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import dev.sluice.internal.type.Intervals;
+import dev.sluice.internal.type.Uuids;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -49,6 +50,8 @@ public final class LiteralText {
     try {
       return switch (domain) {
         case Domain.Text _, Domain.OnlyNull _ -> Literal.of(text);
+        case Domain.Binary binary when binary.fitsUuids() && Uuids.isOne(text) ->
+            Literal.of(Uuids.parse(text));
         case Domain.Binary _ ->
             Literal.of(
                 HEX.matcher(text).matches() && text.length() % 2 == 0

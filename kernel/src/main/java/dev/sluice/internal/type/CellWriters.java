@@ -88,6 +88,9 @@ public final class CellWriters {
         out.append(cells.segment(), cells.start(), length);
       };
     }
+    if (Uuids.areIn(values.vector().getField())) {
+      return (row, out) -> out.append(Uuids.text(cells.bytes(row)));
+    }
     return (row, out) -> out.append(ScalarText.ofBytes(cells.bytes(row), domain));
   }
 

@@ -60,11 +60,8 @@ public sealed interface Domain extends Serializable
                 case DOUBLE -> Double.BYTES;
               });
       case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Utf8View _ -> new Text();
-      case ArrowType.Binary _,
-          ArrowType.LargeBinary _,
-          ArrowType.BinaryView _,
-          ArrowType.FixedSizeBinary _ ->
-          new Binary();
+      case ArrowType.Binary _, ArrowType.LargeBinary _, ArrowType.BinaryView _ -> new Binary(false);
+      case ArrowType.FixedSizeBinary t -> new Binary(t.getByteWidth() == Uuids.WIDTH);
       case ArrowType.Null _ -> new OnlyNull();
       default -> new Nested();
     };
@@ -149,8 +146,12 @@ public sealed interface Domain extends Serializable
     }
   }
 
-  /** Bytes in any layout. */
-  record Binary() implements Domain {
+  /**
+   * Bytes in any layout.
+   *
+   * @param fitsUuids whether every value has the size of a UUID
+   */
+  record Binary(boolean fitsUuids) implements Domain {
     @Override
     public String noun() {
       return "bytes";
