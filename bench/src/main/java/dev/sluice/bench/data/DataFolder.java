@@ -62,11 +62,11 @@ public record DataFolder(String parent, double scale) implements Serializable {
   }
 
   /**
-   * The table that the peers load in this one's place. None of them filters Arrow's views or runs
-   * as they are, so each takes the same rows in the layout that it has for plain text.
+   * The table that the peers load in this one's place. None of them filters Arrow's views, large
+   * text or runs as they are, so each takes the same rows in the layout that it has for plain text.
    */
   public static String forPeers(String table) {
-    return table.replaceFirst("-(view|runs)$", "");
+    return table.replaceFirst("-(view|large|runs)$", "");
   }
 
   private void generate(String table, Path file) throws IOException {

@@ -61,6 +61,7 @@ final class Tables {
   private enum Layout {
     PLAIN,
     VIEW,
+    LARGE,
     DICTIONARY
   }
 
@@ -73,6 +74,7 @@ final class Tables {
     return switch (name) {
       case "customers" -> customers(Layout.PLAIN, 0);
       case "customers-view" -> customers(Layout.VIEW, 0);
+      case "customers-large" -> customers(Layout.LARGE, 0);
       case "customers-dictionary" -> customers(Layout.DICTIONARY, 0);
       case "customers-nulls" -> customers(Layout.PLAIN, 0.5);
       case "lineitem" -> lineitem();
@@ -81,6 +83,10 @@ final class Tables {
       case "log-runs" -> log().runs("service", clusteredServices());
       case "articles" -> articles(TEXT);
       case "articles-view" -> articles(ArrowType.Utf8View.INSTANCE);
+      case "payments" ->
+          rows(4_000_000)
+              .column("id", INT64, (row, _) -> row + 1)
+              .column("amount", new ArrowType.Decimal(38, 2, 128), (_, r) -> r.nextInt(100_000));
       case "wide" -> wide();
       case "orders" -> orders();
       case "visits" -> visits();
@@ -130,6 +136,7 @@ final class Tables {
     Cells text = (_, r) -> values.get(choice.applyAsInt(r));
     switch (layout) {
       case PLAIN -> table.column(name, TEXT, text.withNulls(nulls));
+      case LARGE -> table.column(name, ArrowType.LargeUtf8.INSTANCE, text.withNulls(nulls));
       case VIEW -> table.column(name, ArrowType.Utf8View.INSTANCE, text.withNulls(nulls));
       case DICTIONARY -> table.dictionary(name, values, index.withNulls(nulls));
     }

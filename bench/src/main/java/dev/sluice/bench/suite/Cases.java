@@ -64,6 +64,7 @@ public final class Cases {
         shape("view-four-steps", "customers-view", FOUR_STEPS),
         shape("view-score-50", "customers-view", where("score > 50")),
         shape("view-pending", "customers-view", where("status = pending")),
+        shape("large-pending", "customers-large", where("status = pending")),
         shape("dictionary-four-steps", "customers-dictionary", FOUR_STEPS),
         shape("dictionary-score-50", "customers-dictionary", where("score > 50")),
         shape("dictionary-pending", "customers-dictionary", where("status = pending")),
@@ -83,6 +84,8 @@ public final class Cases {
         shape("int16", "readings", where("sensor >= 5000")),
         shape("float32", "readings", where("celsius > 35")),
         shape("decimal", "readings", where("cost > 750.25")),
+        shape("wide-decimal", "payments", where("amount > 750.25")),
+        shape("text-order", "customers", where("name >= Ma")),
         shape("timestamp", "readings", where("taken >= 2024-11-01T06:30:00")),
         shape(
             "sorted",

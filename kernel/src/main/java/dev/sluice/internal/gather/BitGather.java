@@ -48,9 +48,14 @@ final class BitGather {
     MemorySegment target = Segments.local(bitmap);
     long lastWord = target.byteSize() - Long.BYTES;
     int bit = firstBit;
+    int counted = from;
     for (int w = 0; w < words; w++) {
       long zeros = picked[from + w] & ~source[w];
       if (zeros != 0) {
+        // Counted only now, as a sparse selection has few such words and NEON counts bits slowly.
+        for (; counted < from + w; counted++) {
+          bit += Long.bitCount(picked[counted]);
+        }
         long packed = pack(zeros, picked[from + w]);
         long at = (long) (bit >>> 6) * Long.BYTES;
         long next = Math.min(at + Long.BYTES, lastWord);
@@ -60,7 +65,6 @@ final class BitGather {
             next,
             target.get(JAVA_LONG_UNALIGNED, next) & ~(packed >>> 1 >>> ~bit));
       }
-      bit += Long.bitCount(picked[from + w]);
     }
   }
 

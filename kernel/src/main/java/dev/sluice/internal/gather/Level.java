@@ -48,10 +48,10 @@ final class Level {
     }
     Output output = new Output(picks.count());
     if (values instanceof Values.Masked masked) {
-      addBits(masked.vector(), masked.validity(), output);
+      addBits(masked.vector(), masked.vector().getValidityBuffer(), output);
     }
     switch (values) {
-      case Values.Booleans booleans -> addBits(values.vector(), booleans.bits(), output);
+      case Values.Booleans _ -> addBits(values.vector(), values.vector().getDataBuffer(), output);
       case Values.Fixed fixed ->
           addFixed(values.vector(), values.vector().getDataBuffer(), fixed.width(), output);
       case Values.Bytes bytes -> BytesGather.plan(bytes, this, output);
@@ -71,7 +71,12 @@ final class Level {
     return slices;
   }
 
-  private void addBits(FieldVector column, MemorySegment source, Output output) {
+  private void addBits(FieldVector column, ArrowBuf buffer, Output output) {
+    if (slices && picks.next(0) % Byte.SIZE == 0) {
+      output.add(buffers.share(buffer, picks.next(0) / Byte.SIZE, Bits.bytes(picks.count())));
+      return;
+    }
+    MemorySegment source = Segments.of(buffer);
     MemorySegment target =
         output.add(buffers.allocate((long) Bits.words(picks.count()) * Long.BYTES));
     first.once(column, () -> BitGather.copy(source, picks, target));

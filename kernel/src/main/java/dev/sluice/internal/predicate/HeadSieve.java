@@ -52,28 +52,8 @@ final class HeadSieve implements ValueTest.Sieve {
         && Density.favoursVectors(morsel.rowCount(), live, 2 * Integer.BYTES)) {
       keepByLength(strings, morsel, live);
     } else {
-      if (heads.length() >= ByteCells.PREFIX_BYTES && values instanceof Values.Views views) {
-        keepByPrefix(views, morsel, live);
-      }
-      lookup.keep(morsel, live);
-    }
-  }
 
-  /**
-   * The first half of a view is the length and four bytes, which vectors compare as one integer.
-   */
-  private void keepByPrefix(Values.Views column, Morsel morsel, long[] live) {
-    int width = Values.Views.WIDTH;
-    if (Density.favoursVectors(morsel.rowCount(), live, width)) {
-      long half = heads.set().first() << Integer.SIZE | heads.length();
-      new IntegerRange(half, half)
-          .keep(
-              column
-                  .views()
-                  .asSlice((long) morsel.firstRow() * width, (long) morsel.rowCount() * width),
-              width,
-              morsel.rowCount(),
-              live);
+      lookup.keep(morsel, live);
     }
   }
 

@@ -6,20 +6,15 @@ import java.io.Serializable;
 import java.util.List;
 
 /** An immutable set of keys, in whichever structure suits them. */
-public sealed interface KeyIndex extends Serializable permits WordSet, PackedKeys, KeyTable {
+public sealed interface KeyIndex extends Serializable permits WordSet, KeyTable {
   /** Indexes keys whose cells are of these domains. Duplicates count once. */
   static KeyIndex of(KeyWords keys, List<Domain> domains) {
     if (keys.isEmpty()) {
       return SmallSet.EMPTY;
     }
-    if (!domains.stream().allMatch(Domain::hasWordKeys)) {
-      return KeyTable.of(keys, domains);
-    }
-    KeyIndex words =
-        domains.size() == 1
-            ? WordSet.of(keys.words, keys.size)
-            : PackedKeys.tryOf(keys, domains.size());
-    return words != null ? words : KeyTable.of(keys, domains);
+    return (domains.size() == 1 && domains.getFirst().hasWordKeys())
+        ? WordSet.of(keys.words, keys.size)
+        : KeyTable.of(keys, domains);
   }
 
   /** The number of distinct keys. */
