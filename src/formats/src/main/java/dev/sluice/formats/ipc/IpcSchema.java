@@ -53,21 +53,12 @@ record IpcSchema(Schema schema, Map<Long, Encoded> dictionaries) {
 
   private static void requireLoadable(Field field, Field column, short version) {
     ArrowType type = Fields.storage(field.getType());
-    if (type instanceof ArrowType.Decimal decimal
-        && decimal.getBitWidth() != 128
-        && decimal.getBitWidth() != 256) {
-      throw unloadable(column, "a decimal" + decimal.getBitWidth(), "cast it to decimal128");
-    }
+
     if (type instanceof ArrowType.Union && version < MetadataVersion.V5) {
-      throw unloadable(column, "a union from before Arrow 1.0", "save it again");
+      throw StoredSchemas.unloadable(
+          column.getName(), "a union from before Arrow 1.0", "save it again");
     }
     field.getChildren().forEach(child -> requireLoadable(child, column, version));
-  }
-
-  private static DataException unloadable(Field column, String what, String fix) {
-    return new DataException(
-        "column '%s' is %s, which Arrow Java cannot load; %s"
-            .formatted(column.getName(), what, fix));
   }
 
   private static List<Field> inMemory(List<Field> fields, Map<Long, Encoded> dictionaries) {

@@ -30,17 +30,27 @@ public final class StoredSchemas {
 
   static Schema convert(org.apache.arrow.flatbuf.Schema stored) {
     for (int i = 0; i < stored.fieldsLength(); i++) {
-      check(stored.fields(i), 0);
+      check(stored.fields(i), stored.fields(i).name(), 0);
     }
     return Schema.convertSchema(stored);
   }
 
-  private static void check(Field field, int depth) {
+  static DataException unloadable(String column, String what, String fix) {
+    return new DataException(
+        "column '%s' is %s, which Arrow Java cannot load; %s".formatted(column, what, fix));
+  }
+
+  private static void check(Field field, String column, int depth) {
     if (depth > MAX_DEPTH) {
       throw new DataException("a column is nested more than " + MAX_DEPTH + " levels deep");
     }
-    if (field.typeType() == Type.Decimal) { // Powers of ten are computed from these.
+    if (field.typeType() == Type.Decimal) {
       Decimal decimal = (Decimal) field.type(new Decimal());
+      if (decimal.bitWidth() == 32 || decimal.bitWidth() == 64) {
+        throw unloadable(column, "a decimal" + decimal.bitWidth(), "cast it to decimal128");
+      }
+      // Powers of ten are computed from these.
+
       Damage.unless(
           decimal.precision() > 0
               && decimal.precision() <= 76
@@ -52,7 +62,7 @@ public final class StoredSchemas {
       Damage.unless(ids >= 0 && ids <= Byte.MAX_VALUE + 1, "a union has too many types");
     }
     for (int i = 0; i < field.childrenLength(); i++) {
-      check(field.children(i), depth + 1);
+      check(field.children(i), column, depth + 1);
     }
   }
 }

@@ -1,14 +1,13 @@
 package dev.sluice.formats.json;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static dev.sluice.formats.text.ByteWords.HIGH_BITS;
+import static dev.sluice.formats.text.ByteWords.ONES;
+import static dev.sluice.formats.text.ByteWords.SHORT;
+
+import dev.sluice.formats.text.ByteWords;
 
 /** Finds the ends of values in JSON text. Only the parser judges whether the text is valid. */
 final class Text {
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
 
   private Text() {}
 
@@ -37,7 +36,7 @@ final class Text {
   static int plainEnd(byte[] bytes, int from) {
     int at = from;
     for (; at <= bytes.length - Long.BYTES; at += Long.BYTES) {
-      long stops = stops((long) WORD.get(bytes, at));
+      long stops = stops(ByteWords.get(bytes, at));
       if (stops != 0) {
         return at + (Long.numberOfTrailingZeros(stops) >>> 3);
       }
@@ -52,16 +51,13 @@ final class Text {
   private static long stops(long word) {
     long quotes = word ^ ('"' * ONES);
     long slashes = word ^ ('\\' * ONES);
-    return (((quotes - ONES) & ~quotes) | ((slashes - ONES) & ~slashes)) & (ONES << 7);
+    return (((quotes - ONES) & ~quotes) | ((slashes - ONES) & ~slashes)) & HIGH_BITS;
   }
 
-  /**
-   * Copies bytes, and may overwrite some that follow them. Two words beat a call for short text.
-   */
+  /** Copies bytes, and may overwrite some that follow them. */
   static void copy(byte[] from, int start, byte[] to, int at, int length) {
-    if (length <= 16 && start <= from.length - 16 && at <= to.length - 16) {
-      WORD.set(to, at, (long) WORD.get(from, start));
-      WORD.set(to, at + 8, (long) WORD.get(from, start + 8));
+    if (length <= SHORT && start <= from.length - SHORT && at <= to.length - SHORT) {
+      ByteWords.copyShort(from, start, to, at);
     } else {
       System.arraycopy(from, start, to, at, length);
     }

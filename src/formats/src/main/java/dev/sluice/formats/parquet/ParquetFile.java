@@ -120,13 +120,14 @@ final class ParquetFile {
 
   /** Words a failure of Hardwood, which meets damage with many kinds of exception. */
   static RuntimeException explain(String place, RuntimeException failure) {
+    String message = String.valueOf(failure.getMessage()).replace("[] ", ""); // An empty file name.
     String reason =
         switch (failure) {
           case OutOfMemoryException _, UncheckedIOException _ -> throw failure;
           case DataException worded -> worded.reason();
-          case UnsupportedOperationException _ -> failure.getMessage();
+          case UnsupportedOperationException _ -> message;
           case ParquetReadException _ ->
-              "it is not Parquet data, or is damaged or cut short: " + failure.getMessage();
+              "it is not Parquet data, or is damaged or cut short: " + message;
           default -> "the Parquet data is damaged";
         };
     DataException explained = new DataException(place + reason);

@@ -340,7 +340,8 @@ class ParquetTest extends FormatTest {
     for (int length : new int[] {0, 4, sound.length / 2, sound.length - 1}) {
       Path cut = save(Arrays.copyOf(sound, length), "parquet");
       assertThatThrownBy(() -> open(cut))
-          .hasMessageStartingWith(cut + ": it is not Parquet data, or is damaged or cut short");
+          .hasMessageStartingWith(cut + ": it is not Parquet data, or is damaged or cut short")
+          .hasMessageNotContaining("[]");
     }
   }
 }
