@@ -19,6 +19,7 @@
     <module>src/delta</module>
     <module>src/pipeline</module>
     <module>src/cli</module>
+    <module>bench/spark</module>
     <module>bench</module>
   </modules>
 

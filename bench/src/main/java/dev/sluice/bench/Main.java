@@ -11,7 +11,6 @@ import dev.sluice.bench.engine.Measurement;
 import dev.sluice.bench.report.Report;
 import dev.sluice.bench.report.Results;
 import dev.sluice.bench.suite.Case;
-import dev.sluice.bench.suite.Group;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,8 +80,8 @@ public final class Main {
 
   /** Returns a line for each measurement that did not come. */
   private List<String> measure(List<Case> cases) throws IOException, InterruptedException {
-    List<Case> inMemory = cases.stream().filter(c -> c.group() != Group.COMMAND).toList();
-    List<Case> commands = cases.stream().filter(c -> c.group() == Group.COMMAND).toList();
+    List<Case> inMemory = cases.stream().filter(c -> !c.group().runsProcesses()).toList();
+    List<Case> commands = cases.stream().filter(c -> c.group().runsProcesses()).toList();
     for (Case c : inMemory) {
       data.file(c.table());
       data.file(DataFolder.forPeers(c.table()));

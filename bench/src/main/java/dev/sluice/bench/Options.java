@@ -5,7 +5,6 @@ import dev.sluice.bench.engine.Engine;
 import dev.sluice.bench.engine.Launcher;
 import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Cases;
-import dev.sluice.bench.suite.Group;
 import dev.sluice.bench.suite.Term;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -41,8 +40,8 @@ final class Options {
   @Parameters(
       paramLabel = "CASE",
       description = {
-        "Cases or groups, by name or glob. Default: all but command.",
-        "Groups: eight, shapes, select, stream, sql, sql-where, sweep, command."
+        "Cases or groups, by name or glob. Default: all but command and fan-out.",
+        "Groups: eight, shapes, select, stream, sql, sql-where, sweep, command, fan-out."
       })
   List<String> names = List.of();
 
@@ -51,7 +50,7 @@ final class Options {
       split = ",",
       paramLabel = "ENGINE",
       description = {
-        "Some of sluice, polars, duckdb, arrow, loop, floor.",
+        "Some of sluice, polars, duckdb, arrow, loop, spark, floor.",
         "The others are shown as they were last measured."
       })
   List<Engine> engines = List.of(Engine.values());
@@ -164,7 +163,7 @@ final class Options {
   private List<Case> named() {
     if (names.isEmpty()) {
       return Cases.all().stream()
-          .filter(c -> c.group() != Group.COMMAND || list || reportOnly)
+          .filter(c -> !c.group().runsProcesses() || list || reportOnly)
           .toList();
     }
     List<Case> named = new ArrayList<>();

@@ -9,6 +9,7 @@ import dev.sluice.bench.engine.Measurement;
 import dev.sluice.bench.engine.SqlDialect;
 import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Cases;
+import dev.sluice.bench.suite.Group;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,7 +60,10 @@ public final class CommandRace {
     for (Case c : job.cases()) {
       for (int threads : job.threadsFor(c)) {
         try {
-          results.accept(measure(job, c, threads));
+          results.accept(
+              c.group() == Group.FAN_OUT
+                  ? new FanOutRace(this, data, launcher).measure(job, c, threads)
+                  : measure(job, c, threads));
         } catch (IOException | SQLException | URISyntaxException e) {
           System.err.println(job.engine().title() + " failed on " + c.name() + ": " + e);
         }
@@ -123,19 +127,18 @@ public final class CommandRace {
       case POLARS ->
           launcher.polars(
               threads, from, to, "SELECT * FROM t WHERE " + predicate(SqlDialect.POLARS, c));
-      case DUCKDB ->
-          Launcher.jvm(
-              List.of(),
-              unpackedDuckDb() + File.pathSeparator + System.getProperty("java.class.path"),
-              DuckDbCommand.class,
-              from,
-              to,
-              predicate(SqlDialect.DUCKDB, c),
-              count);
+      case DUCKDB -> duckDb(DuckDbCommand.class, from, to, predicate(SqlDialect.DUCKDB, c), count);
       default ->
           new ProcessBuilder(
               Launcher.java(), "-cp", home(Empty.class).toString(), Empty.class.getName());
     };
+  }
+
+  /** A JVM for a main class that uses DuckDB. */
+  ProcessBuilder duckDb(Class<?> main, String... arguments) throws IOException, URISyntaxException {
+    String classPath =
+        unpackedDuckDb() + File.pathSeparator + System.getProperty("java.class.path");
+    return Launcher.jvm(List.of(), classPath, main, arguments);
   }
 
   private String predicate(SqlDialect dialect, Case c) {

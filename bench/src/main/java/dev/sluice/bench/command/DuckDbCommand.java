@@ -43,6 +43,10 @@ public final class DuckDbCommand implements AutoCloseable {
     }
   }
 
+  void execute(String sql) throws SQLException {
+    statement.execute(sql);
+  }
+
   /** Names a file for one query. */
   String source(Path file) throws IOException {
     if (!isArrow(file)) {

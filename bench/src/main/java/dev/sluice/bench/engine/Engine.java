@@ -12,6 +12,7 @@ public enum Engine {
   DUCKDB("DuckDB"),
   ARROW("Arrow C++"),
   LOOP("Java loop"),
+  SPARK("Spark"),
   FLOOR("Floor");
 
   private final String title;
@@ -35,6 +36,9 @@ public enum Engine {
 
   /** Whether this engine takes part in a case. */
   public boolean runs(Case c) {
+    if (c.group() == Group.FAN_OUT || this == SPARK) {
+      return c.group() == Group.FAN_OUT && (this == SLUICE || this == DUCKDB || this == SPARK);
+    }
     if (c.group() == Group.COMMAND) {
       // A command's floor is an empty JVM, which says something only about its start.
       return this == FLOOR ? c.name().equals(Cases.COMMAND_START) : this != ARROW && this != LOOP;
@@ -42,6 +46,7 @@ public enum Engine {
     boolean sql = c.terms().stream().anyMatch(Term.Sql.class::isInstance);
     return switch (this) {
       case SLUICE -> true;
+      case SPARK -> false;
       case POLARS, DUCKDB -> !c.group().comparesWithItself();
       case ARROW, FLOOR -> !c.group().comparesWithItself() && !sql;
       // It is too slow to be the one to beat, or to run everywhere.

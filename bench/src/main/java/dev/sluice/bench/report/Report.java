@@ -26,6 +26,9 @@ public final class Report {
   private static final double TWO_THREAD_GOAL = 1.8;
   private static final double START_LIMIT = 8;
   private static final double COMMAND_MEGABYTES = 512;
+  private static final double FAN_OUT_SPARK_GOAL = 5;
+  private static final double FAN_OUT_DUCKDB_GOAL = 1.5;
+  private static final double FAN_OUT_MEGABYTES = 1000;
 
   /** What counts as the same time, given the noise between runs. */
   private static final double SAME_TIME = 1.1;
@@ -135,6 +138,7 @@ public final class Report {
               .number("per row", Report::rowGarbage, " B")
               .text("None per row", s -> Verdict.atMost(rowGarbage(s), GARBAGE_PER_ROW).text);
       case COMMAND -> withProcesses(table);
+      case FAN_OUT -> withFanOutGoals(table);
     };
   }
 
@@ -166,6 +170,22 @@ public final class Report {
         "Under 512 MB", s -> Verdict.atMost(megabytes(s, SLUICE), COMMAND_MEGABYTES).text);
   }
 
+  private static Markdown<Standing> withFanOutGoals(Markdown<Standing> table) {
+    for (Engine peer : List.of(Engine.SPARK, Engine.DUCKDB)) {
+      double goal = peer == Engine.SPARK ? FAN_OUT_SPARK_GOAL : FAN_OUT_DUCKDB_GOAL;
+      table
+          .number("Against " + peer.title(), s -> s.millis(peer) / s.millis(SLUICE), "×")
+          .text(
+              "Goal: " + goal + "×",
+              s -> Verdict.atLeast(s.millis(peer) / s.millis(SLUICE), goal).text);
+    }
+    for (Engine engine : List.of(SLUICE, Engine.DUCKDB, Engine.SPARK)) {
+      table.number(engine.title() + " peak", s -> megabytes(s, engine), " MB");
+    }
+    return table.text(
+        "Under 1 GB", s -> Verdict.atMost(megabytes(s, SLUICE), FAN_OUT_MEGABYTES).text);
+  }
+
   private static String commandGoal(Standing s) {
     if (s.of(SLUICE).isEmpty()) {
       return "";
@@ -186,7 +206,7 @@ public final class Report {
           default -> Double.NaN;
         };
     double mean = Standing.geometricMean(rows);
-    if (Double.isNaN(mean) || group == Group.COMMAND) {
+    if (Double.isNaN(mean) || group.runsProcesses()) {
       return "";
     }
     long known = rows.stream().filter(s -> !Double.isNaN(s.ratio())).count();

@@ -33,7 +33,8 @@ public final class Cases {
             sql(),
             sqlBesideWhere(),
             sweep(),
-            commands())
+            commands(),
+            fanOut())
         .flatMap(cases -> cases)
         .toList();
   }
@@ -213,6 +214,19 @@ public final class Cases {
                     new Case(
                         "command-" + format, Group.COMMAND, "customers." + format, FOUR_STEPS)),
         Stream.of(new Case(COMMAND_START, Group.COMMAND, "customers.csv", FOUR_STEPS)));
+  }
+
+  /** Each term is the condition of one table. Between them, the tables get every row once. */
+  private static Stream<Case> fanOut() {
+    List<Term> tables =
+        Stream.of("North", "South", "East", "West")
+            .flatMap(
+                region ->
+                    Stream.of("=", "<>")
+                        .map(op -> "region = '%s' AND status %s 'active'".formatted(region, op)))
+            .<Term>map(Term.Sql::new)
+            .toList();
+    return Stream.of(new Case("fan-out-8", Group.FAN_OUT, "customers", tables));
   }
 
   private static Case shape(String name, String table, List<Term> terms) {

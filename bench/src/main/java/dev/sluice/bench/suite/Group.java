@@ -12,7 +12,8 @@ public enum Group {
   SQL_WHERE("SQL beside the equal where step"),
   SWEEP("Selectivity sweep"),
   OWN("Your file"),
-  COMMAND("The command, file to file");
+  COMMAND("The command, file to file"),
+  FAN_OUT("A pipeline's fan-out, from one Delta table to eight");
 
   private final String title;
 
@@ -32,6 +33,11 @@ public enum Group {
   /** Whether cases are held against another of Sluice's own times, and not against peers. */
   public boolean comparesWithItself() {
     return this == STREAM || this == SQL_WHERE;
+  }
+
+  /** Whether cases are timed as whole processes. */
+  public boolean runsProcesses() {
+    return this == COMMAND || this == FAN_OUT;
   }
 
   /** Whether cases run on this many threads. */

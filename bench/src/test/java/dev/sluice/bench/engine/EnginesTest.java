@@ -6,7 +6,6 @@ import dev.sluice.bench.data.DataFolder;
 import dev.sluice.bench.data.Table;
 import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Cases;
-import dev.sluice.bench.suite.Group;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -22,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The engines that need nothing installed, on tiny tables. Each run closes its allocator. */
 class EnginesTest {
   private static final List<Case> CASES =
-      Cases.all().stream().filter(c -> c.group() != Group.COMMAND).toList();
+      Cases.all().stream().filter(c -> !c.group().runsProcesses()).toList();
 
   @TempDir static Path folder;
   private static DataFolder data;
