@@ -13,17 +13,27 @@ import java.util.List;
 public final class Rehearsal {
   private Rehearsal() {}
 
-  /** Takes the folder of the examples, and an empty one to write into. */
+  /** Takes the folder of the examples, an empty one to write into, and the name of the cache. */
   public static void main(String[] args) {
     // One class that the cache lacks would open the jars at every start, so main is run too.
     Sluice.main(new String[] {"--help"});
-    for (List<String> job : jobs(args[0], args[1])) {
+    for (List<String> job :
+        args[2].equals("delta") ? deltaJobs(args[0], args[1]) : jobs(args[0], args[1])) {
       Streams standard = Streams.standard();
       Sluice.run(job, standard);
       OutputStream nowhere = OutputStream.nullOutputStream();
       Terminal screen = Terminal.screen(nowhere, Terminal.DEFAULT_COLUMNS, true);
       Sluice.run(job, new Streams(InputStream.nullInputStream(), nowhere, screen, screen));
     }
+  }
+
+  static List<List<String>> deltaJobs(String examples, String scratch) {
+    String flows = examples + "/pipeline/onboarding.yaml";
+    String warehouse = "--warehouse=" + scratch + "/warehouse";
+    return List.of(
+        List.of("run", flows, "--env=dev", warehouse),
+        List.of("run", flows, "--env=dev", warehouse, "--full-refresh", "--metrics=-"),
+        List.of("filter", examples + "/customers.csv", "-w", "age > 18", "--to=delta", "-o", scratch + "/adults"));
   }
 
   static List<List<String>> jobs(String examples, String scratch) {

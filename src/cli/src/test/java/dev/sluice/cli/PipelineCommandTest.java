@@ -92,6 +92,14 @@ class PipelineCommandTest {
   }
 
   @Test
+  void everyJobOfTheRehearsalRuns() {
+    Rehearsal.deltaJobs(EXAMPLES.toString(), folder.toString())
+        .forEach(job -> sluice(job.toArray()).succeeds());
+
+    assertThat(folder.resolve("adults/_delta_log")).isDirectory();
+  }
+
+  @Test
   void theManualNamesEveryOption() throws IOException {
     assertThat(Files.readString(ROOT.resolve("docs/pipelines.md")))
         .contains(new RunCommand().usage().flags().stream().map(Flag::toString).toList());
