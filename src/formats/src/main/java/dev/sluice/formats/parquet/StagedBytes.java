@@ -110,8 +110,14 @@ final class StagedBytes implements BinaryColumnSource {
 
   @Override
   public void copyInto(int from, byte[][] out, int outFrom, int count) {
+    // Rows that share a dictionary's entry share its array, which also compares at once.
+    byte[][] shared = offsets.length <= count / 2 ? new byte[offsets.length][] : null;
     for (int i = 0; i < count; i++) {
-      out[outFrom + i] = get(from + i);
+      int slot = indices[from + i] + 1;
+      if (shared != null && shared[slot] == null) {
+        shared[slot] = get(from + i);
+      }
+      out[outFrom + i] = shared == null ? get(from + i) : shared[slot];
     }
   }
 }
