@@ -3,6 +3,7 @@ package dev.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.terminal.ProgressBar;
+import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.ConfigurationException;
@@ -47,11 +48,27 @@ record PipelineRun(Arguments arguments, Streams streams) {
       if (arguments.has(RunCommand.DRY_RUN)) {
         showPlan(runner.check());
       } else {
+        VectorModule.loadIfWorthwhile(inputBytes(plan), /* text= */ false);
         run(plan, runner);
       }
     } catch (ConfigurationException e) {
       throw new RunFailure(Failures.BAD_USAGE, e.faults().stream().map(Fault::toString).toList());
     }
+  }
+
+  /** How much the sources hold, which is the most that the run may have to read of them. */
+  private static long inputBytes(Plan plan) {
+    long bytes = 0;
+    for (String folder : plan.stages().stream().map(s -> s.input().path()).distinct().toList()) {
+      try {
+        for (InputFile file : Storage.local().list(folder, Integer.MAX_VALUE)) {
+          bytes += file.size();
+        }
+      } catch (IOException _) {
+        // It is a table that the run will make, or a fault that the run will report.
+      }
+    }
+    return bytes;
   }
 
   private Settings settings() {

@@ -33,7 +33,14 @@ public final class Rehearsal {
     return List.of(
         List.of("run", flows, "--env=dev", warehouse),
         List.of("run", flows, "--env=dev", warehouse, "--full-refresh", "--metrics=-"),
-        List.of("filter", examples + "/customers.csv", "-w", "age > 18", "--to=delta", "-o", scratch + "/adults"));
+        List.of(
+            "filter",
+            examples + "/customers.csv",
+            "-w",
+            "age > 18",
+            "--to=delta",
+            "-o",
+            scratch + "/adults"));
   }
 
   static List<List<String>> jobs(String examples, String scratch) {
