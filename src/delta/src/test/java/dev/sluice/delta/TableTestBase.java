@@ -62,8 +62,13 @@ abstract class TableTestBase {
 
   /** Each row as its cells with bars between them. */
   List<String> rows(Path table) throws IOException {
+    return rows(table(table).open(allocator));
+  }
+
+  /** Takes over the source. */
+  List<String> rows(Source source) throws IOException {
     List<String> rows = new ArrayList<>();
-    try (Source source = table(table).open(allocator)) {
+    try (source) {
       new Workforce(2)
           .forEachBatch(
               source,
