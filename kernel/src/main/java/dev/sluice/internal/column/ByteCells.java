@@ -149,9 +149,4 @@ public final class ByteCells {
     int capped = Math.min(length, MAX_HEAD_LENGTH);
     return (firstBytes & HEAD_MASKS[capped]) | (long) capped << (HEAD_BYTES * Byte.SIZE);
   }
-
-  /** The bits of a head that hold the bytes of a cell of this length. */
-  public static long headMask(int length) {
-    return HEAD_MASKS[Math.min(length, MAX_HEAD_LENGTH)];
-  }
 }

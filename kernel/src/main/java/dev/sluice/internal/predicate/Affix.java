@@ -18,11 +18,7 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
 
   static Affix whole(byte[] bytes) {
     Needle needle = new Needle(bytes);
-    return new Affix(
-        needle,
-        Place.WHOLE,
-        heads(needle, -1L, bytes.length),
-        bytes.length <= ByteCells.HEAD_BYTES);
+    return new Affix(needle, Place.WHOLE, heads(needle, -1L), bytes.length <= ByteCells.HEAD_BYTES);
   }
 
   static Affix prefix(byte[] bytes) {
@@ -32,7 +28,7 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
     return new Affix(
         needle,
         Place.START,
-        heads(needle, mask, -1),
+        heads(needle, mask),
         bytes.length <= ByteCells.PREFIX_BYTES && bytes[bytes.length - 1] != 0);
   }
 
@@ -40,9 +36,9 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
     return new Affix(new Needle(bytes), Place.END, null, false);
   }
 
-  private static HeadSieve.Heads heads(Needle needle, long mask, int length) {
+  private static HeadSieve.Heads heads(Needle needle, long mask) {
     return new HeadSieve.Heads(
-        SmallSet.of(ByteCells.head(needle.word(0), needle.length()) & mask), mask, length);
+        SmallSet.of(ByteCells.head(needle.word(0), needle.length()) & mask), mask, needle);
   }
 
   @Override

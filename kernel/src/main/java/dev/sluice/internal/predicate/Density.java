@@ -8,7 +8,7 @@ import dev.sluice.internal.simd.Simd;
  */
 final class Density {
   /** Testing one row alone costs about as much as this many bytes in a vector loop. */
-  private static final int BYTES_PER_LONE_ROW = 48;
+  private static final int BYTES_PER_LONE_ROW = 160;
 
   private Density() {}
 

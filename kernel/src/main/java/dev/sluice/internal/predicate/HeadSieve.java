@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Flags;
 import dev.sluice.internal.Region;
 import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
@@ -16,6 +18,7 @@ import dev.sluice.internal.set.SmallSet;
 import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells whose {@linkplain ByteCells#head head} is one of a few. */
 final class HeadSieve implements ValueTest.Sieve {
@@ -27,9 +30,9 @@ final class HeadSieve implements ValueTest.Sieve {
    * The heads to look for.
    *
    * @param mask the bits of a head that count
-   * @param length the length of the cells, if there is one head and all its bits count; else -1
+   * @param only the needle, if there is just one head
    */
-  record Heads(SmallSet set, long mask, int length) {}
+  record Heads(SmallSet set, long mask, @Nullable Needle only) {}
 
   HeadSieve(Values values, Heads heads) {
     this.values = values;
@@ -45,20 +48,20 @@ final class HeadSieve implements ValueTest.Sieve {
 
   @Override
   public void keep(Morsel morsel, long[] live) {
-    if (heads.length() >= 0
+    Needle only = heads.only();
+    if (only != null
         && values instanceof Values.Bytes strings
         && strings.offsets().width() == Integer.BYTES
         && morsel.rowCount() % Long.SIZE == 0
-        && Density.favoursVectors(morsel.rowCount(), live, 2 * Integer.BYTES)) {
-      keepByLength(strings, morsel, live);
+        && Density.favoursVectors(morsel.rowCount(), live, 4 * Integer.BYTES)) {
+      keepByLength(strings, only, morsel, live);
     } else {
-
       lookup.keep(morsel, live);
     }
   }
 
   /** Lengths, which vectors compare without reading any text, rule out most rows. */
-  private void keepByLength(Values.Bytes column, Morsel morsel, long[] live) {
+  private void keepByLength(Values.Bytes column, Needle needle, Morsel morsel, long[] live) {
     MemorySegment offsets =
         column.offsets().segment().asSlice((long) morsel.firstRow() * Integer.BYTES);
     Objects.checkFromToIndex(
@@ -66,12 +69,13 @@ final class HeadSieve implements ValueTest.Sieve {
         column.offsets().get((long) morsel.firstRow() + morsel.rowCount()),
         column.data().byteSize());
     Offsets.checkAscending(
-        RangeVectors.keepLength(offsets, heads.length(), live, morsel.wordCount()));
+        RangeVectors.keepLengths(
+            offsets, needle.length(), heads.mask() != -1L, live, morsel.wordCount()));
     keepFirstBytes(
         offsets,
         new Region(column.data()),
-        heads.set().first(),
-        ByteCells.headMask(heads.length()),
+        needle.word(0),
+        Bits.lowestBytes(needle.length()),
         live,
         morsel.wordCount());
   }
@@ -82,11 +86,14 @@ final class HeadSieve implements ValueTest.Sieve {
     char[] rows = Scratch.ofThread().rows;
     int count = Bits.count(live, words);
     RowList.decode(live, 0, words, count, rows);
+    byte[] flags = Scratch.ofThread().flagsByRow;
     for (int i = 0; i < count; i++) {
-      // Cells of the same length seldom differ, so this branch is seldom mispredicted.
-      if (((data.word(offsets.get(JAVA_INT_UNALIGNED, 4L * rows[i])) ^ head) & mask) != 0) {
-        Bits.clear(live, rows[i]);
-      }
+      int row = rows[i];
+      flags[row] =
+          (byte)
+              Branchless.isZero(
+                  (data.word(offsets.get(JAVA_INT_UNALIGNED, 4L * row)) ^ head) & mask);
     }
+    Flags.keep(live, 0, words, flags);
   }
 }

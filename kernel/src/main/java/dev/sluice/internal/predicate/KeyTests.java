@@ -52,7 +52,8 @@ final class KeyTests {
     if (set == null) {
       return lookup;
     }
-    var heads = new HeadSieve.Heads(set, -1L, keys.size() == 1 ? longest : -1);
+    var heads =
+        new HeadSieve.Heads(set, -1L, keys.size() == 1 ? new Needle(keys.getFirst()) : null);
     return values ->
         longest <= ByteCells.HEAD_BYTES
             ? new HeadSieve(values, heads)

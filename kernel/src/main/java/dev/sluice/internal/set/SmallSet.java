@@ -72,10 +72,6 @@ public final class SmallSet implements WordSet {
     return (int) ((key * multiplier) >>> shift);
   }
 
-  public long first() {
-    return keys[0];
-  }
-
   /** 1 if a key is in the set, else 0. */
   public long holds(long key) {
     return Branchless.isZero(table[slot(key)] ^ key);

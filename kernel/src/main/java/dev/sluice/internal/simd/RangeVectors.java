@@ -213,10 +213,11 @@ public final class RangeVectors {
   }
 
   /**
-   * Keeps the rows whose 32-bit offsets are {@code length} apart, and returns the OR of all rows'
-   * lengths.
+   * Keeps the rows whose 32-bit offsets are {@code length} apart, or more, and returns the OR of
+   * all rows' lengths.
    */
-  public static int keepLength(MemorySegment segment, int length, long[] live, int words) {
+  public static int keepLengths(
+      MemorySegment segment, int length, boolean orMore, long[] live, int words) {
     MemorySegment offsets = Segments.local(segment);
     IntVector none = IntVector.fromArray(INTS, NO_INTS, 0);
     IntVector bits = none;
@@ -226,7 +227,11 @@ public final class RangeVectors {
           IntVector.fromMemorySegment(INTS, offsets, 4L * row + 4, LITTLE_ENDIAN)
               .sub(IntVector.fromMemorySegment(INTS, offsets, 4L * row, LITTLE_ENDIAN));
       signs = signs.or(lengths);
-      bits = bits.or(none.blend(IntVector.fromArray(INTS, INT_BITS, row & 31), lengths.eq(length)));
+      bits =
+          bits.or(
+              none.blend(
+                  IntVector.fromArray(INTS, INT_BITS, row & 31),
+                  orMore ? lengths.compare(GE, length) : lengths.eq(length)));
       if (((row + INTS.length()) & 31) == 0) {
         keepHalfWord(live, row, bits.reduceLanes(ADD));
         bits = none;
