@@ -3,6 +3,7 @@ package dev.sluice.test;
 import static dev.sluice.test.support.Types.INT32;
 import static dev.sluice.test.support.Types.TEXT;
 import static dev.sluice.test.support.Types.field;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -19,17 +20,26 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ViewVarCharVector;
 import org.apache.arrow.vector.complex.UnionVector;
 import org.apache.arrow.vector.complex.impl.UnionWriter;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sluice takes vectors as Arrow Java's own API leaves them, and gives ones that it can use. */
 class ArrowJavaTest extends ArrowTest {
@@ -73,6 +83,32 @@ class ArrowJavaTest extends ArrowTest {
             throw new UncheckedIOException(e);
           }
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aResultHoldsJustTheWrittenBytesBehindViews(boolean sameRoot) {
+    byte[] text = "longer than a view can hold".getBytes(UTF_8);
+    var encoding = new DictionaryEncoding(1, false, INT32);
+    try (BufferAllocator other = new RootAllocator();
+        var views = new ViewVarCharVector("views", allocator);
+        var codes = new IntVector("codes", new FieldType(true, INT32, encoding), allocator)) {
+      views.setSafe(0, text);
+      views.setValueCount(1);
+      codes.setSafe(0, 0);
+      codes.setValueCount(1);
+      var dictionaries = new MapDictionaryProvider(new Dictionary(views, encoding));
+      try (Filtered result =
+          Filter.of()
+              .apply(
+                  VectorSchemaRoot.of(views, codes), dictionaries, sameRoot ? allocator : other)) {
+        for (FieldVector vector :
+            List.of(result.rows().getVector(0), result.dictionaries().lookup(1).getVector())) {
+          // These are the bytes that an IPC writer sends.
+          assertThat(vector.getFieldBuffers().getLast().readableBytes()).isEqualTo(text.length);
+        }
+      }
+    }
   }
 
   @Test

@@ -41,11 +41,19 @@ final class Buffers implements AutoCloseable {
     }
     ArrowBuf copy = allocate(bytes);
     Segments.of(copy).copyFrom(part);
-    return copy;
+    return copy.writerIndex(bytes);
   }
 
   ArrowBuf share(ArrowBuf source) {
     return share(source, 0, source.capacity());
+  }
+
+  /**
+   * The bytes behind views. Only the writer index tells where they end and stale memory starts, and
+   * an IPC writer sends all up to it. A buffer that was filled by address has none.
+   */
+  ArrowBuf shareWritten(ArrowBuf source) {
+    return source.writerIndex() > 0 ? share(source, 0, source.writerIndex()) : share(source);
   }
 
   @Override

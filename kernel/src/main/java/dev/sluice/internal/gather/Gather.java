@@ -1,10 +1,13 @@
 package dev.sluice.internal.gather;
 
+import dev.sluice.internal.Vectors;
 import dev.sluice.internal.Workers;
 import dev.sluice.internal.column.Layouts;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +58,10 @@ public final class Gather {
 
   private static Output shared(FieldVector source, Buffers buffers) {
     Output output = new Output(source.getValueCount());
-    source.getFieldBuffers().forEach(buffer -> output.buffers.add(buffers.share(buffer)));
+    boolean views = Vectors.storage(source) instanceof BaseVariableWidthViewVector;
+    for (ArrowBuf buffer : source.getFieldBuffers()) {
+      output.buffers.add(views ? buffers.shareWritten(buffer) : buffers.share(buffer));
+    }
     source.getChildrenFromFields().forEach(child -> output.children.add(shared(child, buffers)));
     return output;
   }

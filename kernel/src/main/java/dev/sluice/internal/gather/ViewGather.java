@@ -43,7 +43,7 @@ final class ViewGather {
           column.vector(), rows -> gather.checkAndCopy(rows, rows.target(target, WIDTH)));
     }
     for (ArrowBuf buffer : ((BaseVariableWidthViewVector) column.vector()).getDataBuffers()) {
-      output.add(level.buffers.share(buffer));
+      output.add(level.buffers.shareWritten(buffer));
     }
   }
 
