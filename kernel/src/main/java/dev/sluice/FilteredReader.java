@@ -40,7 +40,7 @@ public final class FilteredReader extends ArrowReader {
   }
 
   /**
-   * Loads the next batch that has a kept row.
+   * Loads the next batch that has a kept row. Once filtering has failed, it throws that again.
    *
    * @throws OutputClearedException if a key step set to {@link OnMiss#CLEAR} has a miss
    */
@@ -107,6 +107,7 @@ public final class FilteredReader extends ArrowReader {
     final BoundFilter bound;
     final VectorSchemaRoot rows;
     Waterfall waterfall;
+    private @Nullable RuntimeException failure;
 
     Run(Schema schema) {
       bound = filter.bind(schema, source);
@@ -115,6 +116,19 @@ public final class FilteredReader extends ArrowReader {
     }
 
     boolean next() throws IOException {
+      // Reading on would leave out the rows of the batch that failed.
+      if (failure != null) {
+        throw failure;
+      }
+      try {
+        return load();
+      } catch (RuntimeException e) {
+        failure = e;
+        throw e;
+      }
+    }
+
+    private boolean load() throws IOException {
       // Freed first, so that the allocator can hand the same, still cached, memory back.
       rows.clear();
       while (waterfall.miss() == null && source.loadNextBatch()) {

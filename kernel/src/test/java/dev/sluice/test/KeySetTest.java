@@ -209,6 +209,20 @@ class KeySetTest extends ArrowTest {
   }
 
   @Test
+  void compositeKeysOfWhichNoneCanMatchKeepNoRow() {
+    Table master = table().with("s", TEXT, "a", null).with("n", INT8, 1, 1);
+    for (Table reference :
+        List.of(
+            table().with("s", TEXT).with("n", INT8),
+            table().with("s", TEXT, "a").with("n", INT64, 1000))) {
+      KeyStep step =
+          Step.keys(List.of("s", "n"), KeySet.of(reference.batch().getFieldVectors(), null));
+      assertThat(kept(master, step)).isEmpty();
+      assertThat(kept(master, step.exclude())).containsExactly(0, 1);
+    }
+  }
+
+  @Test
   void compositeKeysConvertEachColumnAndKeepThemApart() {
     Table reference =
         table().with("a", TEXT, "ab", "a").with("b", TEXT, "c", "x").with("n", INT64, 1, 1L << 40);

@@ -71,6 +71,30 @@ class StreamTest extends ArrowTest {
   }
 
   @Test
+  void onlyDroppingTheStepThatClearsReturnsRows() {
+    Table table = column(INT32, 1, 2, 3, 4);
+    KeyStep keys = Step.keys("x", KeySet.of(RoaringBitmap.bitmapOf(1, 2, 3)));
+    Explanation explanation =
+        Filter.of(Step.where("x > 1"), keys.onMiss(OnMiss.CLEAR), Step.where("x != 2"))
+            .bind(table.schema())
+            .explain(table.batch(), null, null);
+    assertThat(IntStream.range(0, 3).mapToLong(explanation::returnedWithout))
+        .containsExactly(0L, 2L, 0L);
+  }
+
+  @Test
+  void neverReadsOnPastABatchThatFailed() throws IOException {
+    try (var source = new Batches(column(TEXT, "1", "n/a", "3"), 2, allocator);
+        var out = Filter.where("x > 0").stream(source, allocator)) {
+      for (int attempt = 0; attempt < 2; attempt++) {
+        assertThatThrownBy(out::loadNextBatch)
+            .isInstanceOf(DataException.class)
+            .hasMessageContaining("row 2");
+      }
+    }
+  }
+
+  @Test
   void anEmptySourceHasASchemaAndAWaterfall() throws IOException {
     Table table = column(INT32);
     try (Batches source = new Batches(table, 1, allocator)) {

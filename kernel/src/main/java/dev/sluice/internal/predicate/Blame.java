@@ -81,8 +81,10 @@ public final class Blame {
 
   /** For a step that cleared the output: it removed every row that got as far as itself. */
   public void chargeSurvivorsTo(int step) {
-    removedOnlyBy[step] += Bits.count(survivors, survivors.length);
-    Arrays.fill(removedOnlyBy, step + 1, removedOnlyBy.length, 0);
+    long returned = removedOnlyBy[step] + Bits.count(survivors, survivors.length);
+    // Without any other step, this one would still clear the output.
+    Arrays.fill(removedOnlyBy, 0);
+    removedOnlyBy[step] = returned;
     Arrays.setAll(removedBy, row -> Math.min(removedBy[row], step));
     for (int w = 0; w < survivors.length; w++) {
       charge(step, w, survivors[w]);
