@@ -37,7 +37,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
@@ -199,6 +201,12 @@ class WhereStepTest extends ArrowTest {
       at = 2024-03-31 00:00              | 1
       at = 2024-03-30T23:00:00Z          | 1
       at > 2024-03-31 23:59:58.5+02:00   | 23
+      at = 2024-03-31T00:00:00+0100      | 1
+      at = 2024-03-31T00:00:00 +01:00    | 1
+      at = 2024-03-31 00:00:00 +0100     | 1
+      at = 2024-03-31 00:00+01           | 1
+      maker = Black & Decker (UK)        |
+      maker = <b>                        |
       at contains 23:59:59               | 02
       """)
   void keeps(String where, String rows) {
@@ -231,6 +239,15 @@ class WhereStepTest extends ArrowTest {
       status = active and age > 18   | 9  | second condition
       status = active OR age is null | 9  | second condition
       status = 'a' and age > 18      | 13 | one condition
+      status = active and(age > 18)  | 9  | second condition
+      status = active & (age > 18)   | 9  | second condition
+      status = a and b or not price  | 9  | second condition
+      status = a and maker like 'B%' | 9  | second condition
+      age is null or age > 18        | 12 | one condition
+      code > = 7                     | 5  | '>='
+      code < > 7                     | 5  | '<>'
+      maker in [‘a, b’]              | 10 | curly
+      status = „active“              | 9  | curly
       status = maker                 | 9  | quote it
       day > 2008                     | 6  | date
       day = 2024-02-30               | 6  | date
@@ -252,6 +269,26 @@ class WhereStepTest extends ArrowTest {
     assertThat(error.expression()).isEqualTo(where);
     assertThat(skipped.filters().getLast())
         .isEqualTo(new Waterfall.StepCount(where, 2, 2, 0, error.reason()));
+  }
+
+  @Test
+  void aTimeThatTheClocksSkipLiesBetweenItsNeighbours() {
+    long three = Instant.parse("2024-03-31T03:00:00+02:00").getEpochSecond();
+    Table table =
+        column(timestamp(TimeUnit.SECOND, "Europe/Paris"), three - 1, three, three + 1800);
+    assertThat(kept(table, "x < 2024-03-31 02:30")).containsExactly(0);
+    assertThat(kept(table, "x <= 2024-03-31 02:00")).containsExactly(0);
+    assertThat(kept(table, "x >= 2024-03-31 02:30")).containsExactly(1, 2);
+    assertThat(kept(table, "x > 2024-03-31 02:30")).containsExactly(1, 2);
+    assertThat(kept(table, "x in [2024-03-31 02:00, 2024-03-31 02:30]")).isEmpty();
+  }
+
+  @Test
+  void textThatGrowsInUpperCaseIsNoInterval() {
+    Table table = column(new ArrowType.Interval(IntervalUnit.DAY_TIME));
+    assertThatThrownBy(() -> kept(table, "x = Maßstraßt"))
+        .isInstanceOf(InvalidStepException.class)
+        .hasMessageContaining("P2DT12H");
   }
 
   static List<Arguments> badColumns() {

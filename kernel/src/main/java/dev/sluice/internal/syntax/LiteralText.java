@@ -126,7 +126,7 @@ public final class LiteralText {
   private static Literal timestamp(String text) {
     TemporalAccessor parsed =
         Timestamps.FORMAT.parseBest(
-            text.replaceFirst(" ", "T").replace(" ", ""),
+            text.replaceFirst("(?<=-\\d\\d) ", "T").replace(" ", ""),
             OffsetDateTime::from,
             LocalDateTime::from,
             LocalDate::from);
@@ -144,10 +144,8 @@ public final class LiteralText {
             .appendLiteral('T')
             .append(DateTimeFormatter.ISO_LOCAL_TIME)
             .optionalStart()
-            .appendOffset("+HH:mm:ss", "Z")
-            .optionalEnd()
-            .optionalStart()
-            .appendOffset("+HHMM", "Z")
+            .parseLenient() // Takes +02, +0200 and +02:00.
+            .appendOffset("+HH", "Z")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
   }

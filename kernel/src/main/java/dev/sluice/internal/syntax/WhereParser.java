@@ -7,6 +7,7 @@ import dev.sluice.internal.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,11 +18,21 @@ import java.util.stream.Stream;
  */
 final class WhereParser {
   private static final String OPERATORS =
-      "==|!=|<>|<=|>=|=|<|>|(?<![^\\s`\"])(?:is\\s++(?:not\\s++)?null(?=\\s*+$)|(?:not\\s++)?in(?=\\s*+[\\[(])|contains(?![^\\s'\"]))";
+      "==|!=|<>|<=|>=|=|<|>|(?<![^\\s`\"])(?:is\\s++(?:not\\s++)?null(?!\\S)|(?:not\\s++)?in(?=\\s*+[\\[(])|contains(?![^\\s'\"]))";
   private static final Pattern OPERATOR = Pattern.compile(OPERATORS, Pattern.CASE_INSENSITIVE);
   private static final Pattern BARE_IN = Pattern.compile("\\sin(\\s|$)", Pattern.CASE_INSENSITIVE);
   private static final Pattern CONNECTIVE =
-      Pattern.compile("\\s(?:and|or)\\s|&&|\\|\\|", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "(?:\\s(?:and|or|[&|])(?=[\\s(])|&&|\\|\\|)(?:[\\s(!]|not\\b)*+",
+          Pattern.CASE_INSENSITIVE);
+
+  /** Operators that a where step lacks, but that show a second condition all the same. */
+  private static final Pattern ANY_OPERATOR =
+      Pattern.compile(
+          OPERATORS + "|(?<=\\s)(?:not\\s++)?(?:like\\s++['\"]|between\\s++\\d)",
+          Pattern.CASE_INSENSITIVE);
+
+  private static final Set<String> TWO_SYMBOLS = Set.of("==", "<=", ">=", "<>");
 
   /**
    * A step, split but not yet typed.
@@ -68,7 +79,11 @@ final class WhereParser {
                   .findFirst()
                   .orElseThrow();
         };
-    return new Clause(column, op, false, op.testsNull() ? List.of() : List.of(value(word)));
+    if (op.testsNull()) {
+      expectEnd();
+      return new Clause(column, op, false, List.of());
+    }
+    return new Clause(column, op, false, List.of(value(word)));
   }
 
   /** The longest text before an operator that names a column or, if none does, the shortest. */
@@ -110,8 +125,14 @@ final class WhereParser {
               + "'; use one of = != < <= > >=, or quote the value",
           at - operator.length());
     }
+    int operatorStart = at - operator.length();
     Operand value = operand("");
     expectEnd();
+    String joined = operator + text.charAt(value.position());
+    if (TWO_SYMBOLS.contains(joined)) {
+      throw new InvalidStepException(
+          "write '" + joined + "' without a space, or quote the value", operatorStart);
+    }
     if (!value.quoted() && holdsCondition(value.text())) {
       throw new InvalidStepException(
           "the value "
@@ -124,10 +145,18 @@ final class WhereParser {
 
   private boolean holdsCondition(String value) {
     Matcher connective = CONNECTIVE.matcher(value);
-    Matcher operator = OPERATOR.matcher(value);
-    if (connective.find()
-        && (operator.find(connective.end()) || columns.has(value.substring(connective.end())))) {
-      return true;
+    Matcher operator = ANY_OPERATOR.matcher(value);
+    if (connective.find()) {
+      if (operator.find(connective.end())) {
+        return true;
+      }
+      int lastTerm = connective.end();
+      while (connective.find()) {
+        lastTerm = connective.end();
+      }
+      if (columns.has(value.substring(lastTerm))) {
+        return true;
+      }
     }
     for (operator.reset(); operator.find(); ) {
       if (endsWithColumn(value, operator.start())) {
@@ -195,7 +224,7 @@ final class WhereParser {
               + " is a column's name; quote it to mean that text, or use SQL to compare two columns",
           start);
     }
-    if (value.matches("(?s)[‘“].*[’”]")) {
+    if ("‘“„".indexOf(value.charAt(0)) >= 0) {
       throw new InvalidStepException("the value has curly quotes; use straight ones", start);
     }
     return new Operand(value, false, start);

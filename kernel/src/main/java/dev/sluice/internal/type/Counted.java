@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Objects;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -148,8 +149,7 @@ public record Counted(
           between(ticksOfDay(day.toEpochDay()), ticksOfDay(day.toEpochDay() + 1));
       case LocalDate day when kind == Kind.TIMESTAMP ->
           between(startOf(day), startOf(day.equals(LocalDate.MAX) ? day : day.plusDays(1)));
-      case LocalDateTime time when kind == Kind.TIMESTAMP ->
-          span(time.atZone(zoneOrUtc()).toInstant());
+      case LocalDateTime time when kind == Kind.TIMESTAMP -> onClock(time);
       case Instant time when kind == Kind.TIMESTAMP ->
           seconds(time.getEpochSecond(), time.getNano());
       case LocalTime time when kind == Kind.TIME ->
@@ -180,6 +180,17 @@ public record Counted(
 
   private BigInteger ticksOfDay(long epochDay) {
     return BigInteger.valueOf(epochDay).multiply(BigInteger.valueOf(ticksPerDay()));
+  }
+
+  /** A time that the clocks skip equals no instant, and falls at the moment when they do. */
+  private Span onClock(LocalDateTime time) {
+    ZoneOffsetTransition change = zoneOrUtc().getRules().getTransition(time);
+    if (change != null && change.isGap()) {
+      BigInteger moment = seconds(change.toEpochSecond(), 0).first();
+      return between(moment, moment);
+    }
+    Instant instant = time.atZone(zoneOrUtc()).toInstant();
+    return seconds(instant.getEpochSecond(), instant.getNano());
   }
 
   private BigInteger startOf(LocalDate day) {

@@ -5,7 +5,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Period;
-import java.util.Locale;
 
 /** Day-time and month-day-nanosecond intervals, between their stored bytes and ISO 8601. */
 public final class Intervals {
@@ -32,7 +31,7 @@ public final class Intervals {
    */
   @SuppressWarnings("JavaPeriodGetDays") // Intervals keep months and days apart too.
   public static byte[] parse(String text, int width) {
-    int split = text.toUpperCase(Locale.ROOT).indexOf('T');
+    int split = text.replace('t', 'T').indexOf('T');
     String days = split < 0 ? text : text.substring(0, split);
     Period period = days.equalsIgnoreCase("P") && split > 0 ? Period.ZERO : Period.parse(days);
     Duration time =
