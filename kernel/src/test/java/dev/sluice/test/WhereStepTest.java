@@ -35,6 +35,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.IntervalUnit;
@@ -47,6 +48,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
 
 /** What the text of a where step means. */
@@ -269,6 +271,20 @@ class WhereStepTest extends ArrowTest {
     assertThat(error.expression()).isEqualTo(where);
     assertThat(skipped.filters().getLast())
         .isEqualTo(new Waterfall.StepCount(where, 2, 2, 0, error.reason()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 200})
+  void aListOfDaysHoldsTheirFirstAndLastInstants(int days) {
+    // Rows 2d and 2d + 1 are the two ends of day d - 1.
+    Table table =
+        column(
+            timestamp(TimeUnit.SECOND, null),
+            cells(1000, row -> (row / 2 - 1L) * 86_400 + row % 2 * 86_399L));
+    List<LocalDate> everyOther =
+        IntStream.range(0, days).mapToObj(i -> LocalDate.ofEpochDay(2L * i)).toList();
+    assertThat(kept(table, "x in " + everyOther.reversed()))
+        .isEqualTo(IntStream.range(0, 4 * days).filter(row -> row % 4 >= 2).toArray());
   }
 
   @Test

@@ -54,21 +54,23 @@ final class ColumnTests {
     if (literals.size() == 1 || domain instanceof Domain.OnlyNull) {
       return literals.isEmpty() ? Logic.NULL : compare(Op.EQ, literals.getFirst());
     }
-    List<Predicate> terms = new ArrayList<>();
+    List<IntegerRange> days = new ArrayList<>();
     KeyWords keys = new KeyWords();
     for (Literal literal : literals) {
       checkType(literal);
       if (literal.value() instanceof LocalDate
           && domain instanceof Counted counted
           && counted.width() == Long.BYTES) {
-        // A day is a range of instants, not a key.
-        terms.add(compare(Op.EQ, literal));
+        // A day is a range of instants, not a key. One beyond the type's reach has none.
+        if (range(counted, Op.EQ, span(counted, literal)) instanceof IntegerRange day) {
+          days.add(day);
+        }
       } else {
         KeyValues.append(literal.value(), domain, keys);
       }
     }
-    terms.addFirst(leaf(KeyTests.of(KeyIndex.of(keys, List.of(domain)), domain)));
-    return Logic.or(terms);
+    Predicate lookup = leaf(KeyTests.of(KeyIndex.of(keys, List.of(domain)), domain));
+    return days.isEmpty() ? lookup : Logic.or(List.of(lookup, leaf(Days.anyOf(days))));
   }
 
   Predicate match(Condition.Match.Kind kind, String text) {

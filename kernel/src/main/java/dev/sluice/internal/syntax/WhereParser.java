@@ -150,13 +150,12 @@ final class WhereParser {
       if (operator.find(connective.end())) {
         return true;
       }
-      int lastTerm = connective.end();
-      while (connective.find()) {
-        lastTerm = connective.end();
-      }
-      if (columns.has(value.substring(lastTerm))) {
-        return true;
-      }
+      do {
+        if (value.length() - connective.end() <= columns.longestName()
+            && columns.has(value.substring(connective.end()))) {
+          return true;
+        }
+      } while (connective.find());
     }
     for (operator.reset(); operator.find(); ) {
       if (endsWithColumn(value, operator.start())) {
