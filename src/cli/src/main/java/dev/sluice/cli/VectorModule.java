@@ -9,16 +9,16 @@ package dev.sluice.cli;
  */
 final class VectorModule {
   /** Below this, scalar loops finish before vector ones would have been loaded and compiled. */
-  private static final long WORTHWHILE_BYTES = 64L << 20;
+  private static final long WORTHWHILE_BYTES = 3L << 30;
 
   /** Text takes far longer to parse than to test, so it takes far more to repay that cost. */
   private static final long WORTHWHILE_TEXT_BYTES = 8L << 30;
 
   private VectorModule() {}
 
-  /** Loads the module if the input is large. The size of a pipe, which is unknown, is negative. */
+  /** Loads the module if the input is known to be large. The size of a pipe is negative. */
   static void loadIfWorthwhile(long bytes, boolean text) {
-    if (text ? bytes >= WORTHWHILE_TEXT_BYTES : bytes < 0 || bytes >= WORTHWHILE_BYTES) {
+    if (bytes >= (text ? WORTHWHILE_TEXT_BYTES : WORTHWHILE_BYTES)) {
       load();
     }
   }
