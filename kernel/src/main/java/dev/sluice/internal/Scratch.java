@@ -13,7 +13,7 @@ public final class Scratch {
 
   private static final ThreadLocal<Scratch> OF_THREAD = ThreadLocal.withInitial(Scratch::new);
 
-  /** For work that calls nothing else that uses them. */
+  // Whoever uses one of these calls nothing else that does, so they need no borrowing.
   public final char[] rows = new char[Morsel.MAX_ROWS + SLACK];
 
   /** The rows that a gather has picked in its morsel, and the edges of their runs. */

@@ -246,6 +246,7 @@ class WhereStepTest extends ArrowTest {
       status = a and b or not price  | 9  | second condition
       status = a and maker like 'B%' | 9  | second condition
       age is null or age > 18        | 12 | one condition
+      status not contains x          | 7  | NOT LIKE
       code > = 7                     | 5  | '>='
       code < > 7                     | 5  | '<>'
       maker in [‘a, b’]              | 10 | curly

@@ -118,20 +118,6 @@ public final class ByteCells {
     return start;
   }
 
-  public MemorySegment segment(int row) {
-    moveTo(row);
-    return segment();
-  }
-
-  public long start(int row) {
-    moveTo(row);
-    return start;
-  }
-
-  public int length(int row) {
-    return moveTo(row);
-  }
-
   public byte[] bytes(int row) {
     int length = moveTo(row);
     return segment().asSlice(start, length).toArray(JAVA_BYTE);

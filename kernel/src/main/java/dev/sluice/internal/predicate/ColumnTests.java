@@ -75,7 +75,7 @@ final class ColumnTests {
 
   Predicate match(Condition.Match.Kind kind, String text) {
     if (!(domain instanceof Domain.Text)) {
-      return leaf(DisplayTextTest.match(kind, text));
+      return leaf(OnDisplayText.match(kind, text));
     }
     byte[] bytes = text.getBytes(UTF_8);
     return leaf(

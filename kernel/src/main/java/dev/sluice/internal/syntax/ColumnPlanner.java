@@ -8,7 +8,7 @@ import dev.sluice.Op;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Spelling;
-import dev.sluice.internal.predicate.DisplayTextTest;
+import dev.sluice.internal.predicate.OnDisplayText;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import java.math.BigDecimal;
@@ -82,7 +82,7 @@ public final class ColumnPlanner {
               + domain.noun()
               + " of column "
               + Fields.name(field));
-      return DisplayTextTest.compare(column, op, value);
+      return OnDisplayText.compare(column, op, value);
     }
     if (number != null && domain instanceof Domain.Text) {
       notes.accept(

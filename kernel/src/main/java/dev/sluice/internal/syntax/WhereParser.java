@@ -63,6 +63,13 @@ final class WhereParser {
     if (!operator.region(at, text.length()).lookingAt()) {
       throw missingOperator();
     }
+    if (!columns.has(name)
+        && name.toLowerCase(Locale.ROOT).endsWith(" not")
+        && columns.has(name.substring(0, name.length() - " not".length()))) {
+      throw new InvalidStepException(
+          "only 'in' takes 'not'; use != or SQL, which has NOT LIKE",
+          start + name.length() - "not".length());
+    }
     int column = columns.indexOf(name, start);
     at = operator.end();
     String word = operator.group().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");

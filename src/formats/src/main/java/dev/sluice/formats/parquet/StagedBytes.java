@@ -38,7 +38,11 @@ final class StagedBytes implements BinaryColumnSource {
     }
     ByteCells cells = new ByteCells(source);
     return of(
-        positions, (at, out) -> out.append(cells.segment(at), cells.start(at), cells.length(at)));
+        positions,
+        (at, out) -> {
+          int length = cells.moveTo(at);
+          out.append(cells.segment(), cells.start(), length);
+        });
   }
 
   /** What a function gives for some positions. */

@@ -12,8 +12,8 @@ import dev.sluice.internal.type.CellWriters;
 import java.util.Arrays;
 
 /** Tests the display text of cells that are not text. */
-public final class DisplayTextTest {
-  private DisplayTextTest() {}
+public final class OnDisplayText {
+  private OnDisplayText() {}
 
   public static Condition compare(Column column, Op op, String value) {
     return Condition.computed(new Comparison(column, op, value));
