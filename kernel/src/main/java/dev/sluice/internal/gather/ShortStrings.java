@@ -24,6 +24,12 @@ final class ShortStrings {
   private static final int MAX_LENGTH = (1 << LENGTH_BITS) - 1;
   private static final long MAX_BYTES = 1L << (Integer.SIZE - LENGTH_BITS);
 
+  /**
+   * The longest strings that are copied as words where there are no vectors. Up to one word, that
+   * is faster anyway.
+   */
+  private static final int MAX_BY_WORDS = 3 * Long.BYTES;
+
   private ShortStrings() {}
 
   /**
@@ -61,14 +67,16 @@ final class ShortStrings {
     MemorySegment notes = Segments.local(noteSegment);
     int size = 0;
     int longest = 0;
+    int signs = 0;
     for (int i = 0; i < count; i++) {
       long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
       int length = (int) (bounds >>> Integer.SIZE) - (int) bounds;
       size += length;
-      longest |= length;
+      signs |= length;
+      longest = Math.max(longest, length);
       notes.set(JAVA_INT_UNALIGNED, 4L * i, (((int) bounds - first) << LENGTH_BITS) + length);
     }
-    return (long) longest << Integer.SIZE | Integer.toUnsignedLong(size);
+    return signs < 0 ? -1 : (long) longest << Integer.SIZE | Integer.toUnsignedLong(size);
   }
 
   /** The same for 64-bit offsets. */
@@ -102,15 +110,19 @@ final class ShortStrings {
     if (Prefetch.pays(count, strings.data().byteSize())) {
       prefetch(strings, notes, count);
     }
+    boolean byWords = strings.longest() <= (Simd.suits(sourceRows) ? Long.BYTES : MAX_BY_WORDS);
     int roomy =
-        Simd.suits(sourceRows)
+        (byWords || Simd.suits(sourceRows))
             ? withRoom(
                 notes,
                 count,
                 Math.min(strings.longest() + CopyVectors.BLOCK, CopyVectors.MAX_STRING))
             : 0;
     for (int i = 0; i < count; i++) {
-      if (i < roomy) {
+      if (i < roomy && byWords) {
+        copyWords(strings, notes, roomy, target, start);
+        i = roomy;
+      } else if (i < roomy) {
         i =
             CopyVectors.copyStrings(
                 strings.data(),
@@ -139,6 +151,35 @@ final class ShortStrings {
       room += (int) notes.get(--i) & MAX_LENGTH;
     }
     return i;
+  }
+
+  /** The twin of {@link CopyVectors#copyStrings}, eight bytes at a time. */
+  private static void copyWords(
+      Measured strings, Offsets slots, int count, MemorySegment targetSegment, long written) {
+    MemorySegment data = Segments.local(strings.data());
+    MemorySegment notes = Segments.local(slots.segment());
+    MemorySegment target = Segments.local(targetSegment);
+    boolean wide = slots.width() == Long.BYTES;
+    int longest = strings.longest();
+    long end = written;
+    for (int i = 0; i < count; i++) {
+      long note =
+          wide
+              ? notes.get(JAVA_LONG_UNALIGNED, 8L * i)
+              : Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
+      long start = note >>> LENGTH_BITS;
+      target.set(JAVA_LONG_UNALIGNED, end, data.get(JAVA_LONG_UNALIGNED, start));
+      if (longest > Long.BYTES) {
+        target.set(JAVA_LONG_UNALIGNED, end + 8, data.get(JAVA_LONG_UNALIGNED, start + 8));
+        target.set(JAVA_LONG_UNALIGNED, end + 16, data.get(JAVA_LONG_UNALIGNED, start + 16));
+      }
+      end += note & MAX_LENGTH;
+      if (wide) {
+        notes.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+      } else {
+        notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+      }
+    }
   }
 
   private static void prefetch(Measured strings, Offsets slots, int count) {

@@ -23,13 +23,12 @@ final class HashedSet implements WordSet {
   HashedSet(long[] words, int count) {
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    Scratch block = Scratch.ofThread();
-    for (int from = 0; from < count; from += Scratch.BLOCK_ROWS) {
-      int length = Math.min(Scratch.BLOCK_ROWS, count - from);
-      hash(words, from, length, block.hashes);
-      Hashing.prepareToAdd(block, length, filter, table);
-      add(block.hashes, length);
-    }
+    Insertions.run(
+        count,
+        filter,
+        table,
+        (hashes, _, done, length) -> hash(words, done, length, hashes),
+        (hashes, _, from, to) -> add(hashes, from, to));
   }
 
   private void hash(long[] words, int from, int count, long[] hashes) {
@@ -38,8 +37,8 @@ final class HashedSet implements WordSet {
     }
   }
 
-  private void add(long[] hashes, int count) {
-    for (int i = 0; i < count; i++) {
+  private void add(long[] hashes, int from, int to) {
+    for (int i = from; i < to; i++) {
       int slot = slotOf(hashes[i]);
       if (hashes[i] == 0 ? !hasZero : table[slot] == 0) {
         table[slot] = hashes[i];

@@ -79,20 +79,19 @@ final class Hashing {
   }
 
   /**
-   * Adds a block's hashes to a filter, and {@linkplain Prefetch prefetches} their first slots of a
+   * Adds some hashes to a filter, and {@linkplain Prefetch prefetches} their first slots of a
    * table.
    */
-  static void prepareToAdd(Scratch block, int count, long[] filter, long[] table) {
-    long[] hashes = block.hashes;
-    for (int i = 0; i < count; i++) {
+  static void prepareToAdd(long[] hashes, int from, int to, long[] filter, long[] table) {
+    for (int i = from; i < to; i++) {
       filter[slot(hashes[i], filter.length)] |=
           1L << (hashes[i] >>> FIRST_BIT) | 1L << (hashes[i] >>> SECOND_BIT);
     }
     long loaded = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       loaded |= table[slot(hashes[i], table.length)];
     }
-    block.sink = loaded;
+    Scratch.ofThread().sink = loaded;
   }
 
   /**

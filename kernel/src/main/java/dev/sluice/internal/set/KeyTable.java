@@ -35,16 +35,13 @@ final class KeyTable implements KeyIndex {
     }
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    Scratch block = Scratch.ofThread();
-    int[] starts = block.positions;
-    starts[0] = 0;
-    for (int done = 0; done < count; done += Scratch.BLOCK_ROWS) {
-      int length = Math.min(Scratch.BLOCK_ROWS, count - done);
-      hash(domains, starts, length, block.hashes);
-      Hashing.prepareToAdd(block, length, filter, table);
-      add(block.hashes, starts, length);
-      starts[0] = starts[length];
-    }
+    int[] next = {0};
+    Insertions.run(
+        count,
+        filter,
+        table,
+        (hashes, starts, _, length) -> next[0] = hash(domains, next[0], length, hashes, starts),
+        (hashes, starts, from, to) -> add(domains, hashes, starts, from, to));
   }
 
   static KeyTable of(KeyWords source, List<Domain> domains) {
@@ -56,30 +53,32 @@ final class KeyTable implements KeyIndex {
     return Objects.requireNonNull(firstRepeat);
   }
 
-  /** Hashes the keys from {@code starts[0]} on, and notes where the next ones start. */
-  private void hash(Domain[] domains, int[] starts, int count, long[] hashes) {
+  /** Hashes some keys from the one at word {@code first} on, and returns the word after them. */
+  private int hash(Domain[] domains, int first, int count, long[] hashes, int[] starts) {
+    int at = first;
     for (int i = 0; i < count; i++) {
-      int at = starts[i];
+      starts[i] = at;
       long hash = seed;
       for (Domain domain : domains) {
         hash = keys.hash(at, domain, seed, hash);
         at = keys.skip(at, domain);
       }
       hashes[i] = hash;
-      starts[i + 1] = at;
     }
+    return at;
   }
 
-  private void add(long[] hashes, int[] starts, int count) {
-    for (int i = 0; i < count; i++) {
+  private void add(Domain[] domains, long[] hashes, int[] starts, int from, int to) {
+    for (int i = from; i < to; i++) {
       int slot = nextCandidate(Hashing.slot(hashes[i], table.length), hashes[i]);
-      while (table[slot] != 0 && !keys.repeats(start(slot), starts[i], starts[i + 1])) {
+      while (table[slot] != 0
+          && !keys.repeats(start(slot), starts[i], keys.skip(starts[i], domains))) {
         slot = nextCandidate(after(slot), hashes[i]);
       }
       if (table[slot] == 0) {
         table[slot] = tag(hashes[i]) | (starts[i] + 1);
         size++;
-      } else if (firstRepeat == null) {
+      } else if (firstRepeat == null || starts[i] < firstRepeat[1]) {
         firstRepeat = new int[] {start(slot), starts[i]};
       }
     }
