@@ -70,7 +70,7 @@ public interface Source extends Closeable {
     return TextStyle.DEFAULT;
   }
 
-  /** What a user should know after a run whose steps tested these columns. */
+  /** What a user should know after a run that tested these columns, or wrote their values. */
   default List<String> notes(List<Integer> tested) {
     return List.of();
   }

@@ -63,6 +63,9 @@ final class CellConverter {
 
   /** A column as its type. While that is a guess, the rows not picked are checked too. */
   FieldVector values(CsvColumn column, int @Nullable [] picked) {
+    if (column.needsSurvey() && rows.count() > 0) {
+      throw new DataException("column " + Spelling.quote(column.name()) + " is not settled", 0);
+    }
     if (column.reading().isText()) {
       checkStillText(column);
       return text(column, picked, true);

@@ -8,8 +8,9 @@ import org.apache.arrow.vector.types.pojo.Field;
  * A column, and how its cells are read.
  *
  * @param guessed whether cells not yet seen could change the reading, so that each must be checked
+ * @param needsSurvey whether cells of other columns could, so that no check of its own will do
  */
-record CsvColumn(int index, String name, Reading reading, boolean guessed) {
+record CsvColumn(int index, String name, Reading reading, boolean guessed, boolean needsSurvey) {
   Field field() {
     return Field.nullable(name, reading.type());
   }

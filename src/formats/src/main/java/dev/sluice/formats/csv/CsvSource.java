@@ -85,6 +85,9 @@ public final class CsvSource implements Source {
     List<ColumnProfile> blank = new ArrayList<>();
     while (blank.size() < layout.names().size()) {
       blank.add(new ColumnProfile());
+      if (layout.dialect().separator() == ',') {
+        blank.getLast().setBetweenCommas();
+      }
     }
     return blank;
   }
@@ -108,15 +111,17 @@ public final class CsvSource implements Source {
       Reading reading = readings.get(index);
       reading = given != null ? reading.as(given) : options.inferTypes() ? reading : Reading.TEXT;
       boolean open = !reading.isText() || shared.get(index).isBlank();
-      typed.add(
-          new CsvColumn(
-              index, name, reading, open && !seenAll && given == null && options.inferTypes()));
+      boolean guessed = open && !seenAll && given == null && options.inferTypes();
+      boolean wantsValues =
+          given != null ? !reading.isText() && !options.autoLoader() : options.inferTypes();
+      boolean needsSurvey = wantsValues && !seenAll && shared.get(index).leansOnOthers(options);
+      typed.add(new CsvColumn(index, name, reading, guessed || needsSurvey, needsSurvey));
       if (given != null && !reading.isText()) {
         ValueParser _ = new ValueParser(name, reading);
       }
     }
     if (options.autoLoader()) {
-      typed.add(new CsvColumn(typed.size(), ReadOptions.RESCUED, Reading.TEXT, false));
+      typed.add(new CsvColumn(typed.size(), ReadOptions.RESCUED, Reading.TEXT, false, false));
     }
     for (CsvColumn column : typed) {
       fields.add(column.field());

@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -40,6 +42,7 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
   private @Nullable Sink rejectedSink;
   private Waterfall waterfall;
   private @Nullable String missPlace;
+  private volatile boolean tookValues;
 
   /** What came of one chunk. */
   static final class Outcome {
@@ -155,9 +158,11 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
   }
 
   private Batch take(Chunk chunk, Selection rows, Output output) throws IOException {
-    return output.takesText()
-        ? chunk.takeAsTyped(rows, plan.columns())
-        : chunk.take(rows, plan.columns());
+    if (output.takesText()) {
+      return chunk.takeAsTyped(rows, plan.columns());
+    }
+    tookValues = true;
+    return chunk.take(rows, plan.columns());
   }
 
   private static void encode(Sink sink, Batch batch, List<Sink.Encoded> encoded)
@@ -243,7 +248,11 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
   }
 
   JobResult result() {
-    List<String> notes = new ArrayList<>(plan.source().notes(plan.filter().columns()));
+    SortedSet<Integer> interpreted = new TreeSet<>(plan.filter().columns());
+    if (tookValues) {
+      interpreted.addAll(plan.columns());
+    }
+    List<String> notes = new ArrayList<>(plan.source().notes(List.copyOf(interpreted)));
     notes.addAll(plan.filter().notes());
     return new JobResult(
         waterfall, plan.schema(), notes, missPlace, samples.preview(), samples.details(waterfall));

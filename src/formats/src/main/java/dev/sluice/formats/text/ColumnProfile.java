@@ -24,6 +24,7 @@ public final class ColumnProfile {
   private final TimeProfile times = new TimeProfile();
   private int kinds;
   private boolean allPlain = true;
+  private boolean betweenCommas;
 
   /** The cell that made text of a column that had held other values. */
   private @Nullable String spoiler;
@@ -78,6 +79,11 @@ public final class ColumnProfile {
     kinds |= WORD;
   }
 
+  /** Records that commas separate the cells, which makes a decimal comma far less likely. */
+  public void setBetweenCommas() {
+    betweenCommas = true;
+  }
+
   /** Counts the cells of a profile that come after this one's. */
   public void add(ColumnProfile later) {
     if (spoiler == null && !isText()) {
@@ -85,6 +91,7 @@ public final class ColumnProfile {
     }
     kinds |= later.kinds;
     allPlain &= later.allPlain;
+    betweenCommas |= later.betweenCommas;
     withPoint.add(later.withPoint);
     withComma.add(later.withComma);
     times.add(later.times);
@@ -124,12 +131,28 @@ public final class ColumnProfile {
         orders.add(order);
       }
     }
-    Character mark = options.decimalMark() != null ? options.decimalMark() : only(marks);
     List<Reading> readings = new ArrayList<>();
     for (ColumnProfile column : columns) {
-      readings.add(column.reading(mark, options.dateOrder(), only(orders)));
+      readings.add(column.reading(options, only(marks), only(orders)));
     }
     return readings;
+  }
+
+  /**
+   * Whether other columns decide how this one is read, so that checking its own cells does not
+   * prove a guess. Between commas they can cast doubt on 1.234, but never change it.
+   */
+  public boolean leansOnOthers(ReadOptions options) {
+    if (!isTyped()) {
+      return false;
+    }
+    if (kinds == TIME) {
+      return options.dateOrder() == null && times.orderMatters() && times.order() == null;
+    }
+    return kinds == NUMBER
+        && options.decimalMark() == null
+        && !(betweenCommas && allPlain)
+        && !numbers('.').equals(numbers(','));
   }
 
   private static <T> @Nullable T only(Set<T> values) {
@@ -147,13 +170,25 @@ public final class ColumnProfile {
   }
 
   private Reading reading(
-      @Nullable Character mark, @Nullable DateOrder givenOrder, @Nullable DateOrder likelyOrder) {
+      ReadOptions options, @Nullable Character likelyMark, @Nullable DateOrder likelyOrder) {
+    Character mark = options.decimalMark() != null ? options.decimalMark() : likelyMark;
+    DateOrder givenOrder = options.dateOrder();
     if (!isTyped()) {
       String remark = spoiler == null ? null : "is text, because it holds " + spoiler;
       return new Reading(ArrowType.Utf8.INSTANCE, mark, givenOrder, false, remark);
     }
     return switch (kinds) {
-      case NUMBER -> numbers(mark);
+      case NUMBER -> {
+        Reading reading = numbers(mark);
+        // Between commas, another column's "1,2" may be a list, which is too little to make 1.250
+        // a thousand times as much.
+        boolean doubtful =
+            betweenCommas
+                && allPlain
+                && options.decimalMark() == null
+                && reading.decimalMark() != null;
+        yield doubtful ? unknownMark(withPoint) : reading;
+      }
       case TIME -> times(givenOrder, likelyOrder);
       default -> Reading.of(ArrowType.Bool.INSTANCE);
     };
@@ -175,10 +210,14 @@ public final class ColumnProfile {
       return Reading.of(withPoint.type());
     }
     if (mark == null && withComma.hasFraction() && withPoint.hasGroups()) {
-      return Reading.of(withComma.type())
-          .withRemark("has commas that may mark thousands or decimals; say with --decimal-mark");
+      return unknownMark(withComma);
     }
     return new Reading(withPoint.type(), '.', null, false, null);
+  }
+
+  private static Reading unknownMark(NumberProfile fractions) {
+    String remark = "has marks that may stand for thousands or decimals; say with --decimal-mark";
+    return new Reading(fractions.type(), Reading.UNKNOWN_MARK, null, false, remark);
   }
 
   private Reading times(@Nullable DateOrder givenOrder, @Nullable DateOrder likelyOrder) {

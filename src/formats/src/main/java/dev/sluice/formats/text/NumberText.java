@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /**
  * Reads numbers from UTF-8, and tells which types hold them without losing a digit. It describes
@@ -18,6 +19,9 @@ public final class NumberText {
 
   /** So many digits and their power of ten are exact doubles, so one division rounds correctly. */
   private static final int EXACT_DIGITS = 15;
+
+  /** With so many digits before the point, a double may miss the cents or even the units. */
+  private static final int LARGE_DIGITS = 14;
 
   /** A plus sign before so many digits starts a telephone number. */
   private static final int TELEPHONE_DIGITS = 7;
@@ -205,11 +209,18 @@ public final class NumberText {
     return switch (form) {
       case INTEGER -> isLong() && digits >= 0 && digits <= 1L << 53;
       case FRACTION ->
-          wholeLength + fractionLength <= DOUBLE_DIGITS
-              || (significantDigits() <= DOUBLE_DIGITS && isInDoubleRange());
+          (wholeLength + fractionLength <= DOUBLE_DIGITS
+                  || (significantDigits() <= DOUBLE_DIGITS && isInDoubleRange()))
+              && (wholeLength < LARGE_DIGITS || survivesDouble());
       case EXPONENT -> significantDigits() <= DOUBLE_DIGITS && isInDoubleRange();
       case NAN, INFINITY -> true;
     };
+  }
+
+  private boolean survivesDouble() {
+    BigDecimal nearest =
+        new BigDecimal(toDouble()).setScale(fractionLength, RoundingMode.HALF_EVEN);
+    return nearest.compareTo(toDecimal()) == 0;
   }
 
   private boolean isInDoubleRange() {

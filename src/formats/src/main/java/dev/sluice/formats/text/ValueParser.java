@@ -133,10 +133,13 @@ public final class ValueParser {
   }
 
   private boolean readNumber(byte[] bytes, int from, int to) {
-    return (decimalMark == 0
-            ? number.read(bytes, from, to)
-            : number.read(bytes, from, to, decimalMark))
-        && (given || !number.isCode());
+    boolean isNumber =
+        switch (decimalMark) {
+          case 0 -> number.read(bytes, from, to);
+          case Reading.UNKNOWN_MARK -> number.read(bytes, from, to) && number.isInteger();
+          default -> number.read(bytes, from, to, decimalMark);
+        };
+    return isNumber && (given || !number.isCode());
   }
 
   private boolean integer() {
@@ -245,11 +248,11 @@ public final class ValueParser {
               + orText;
     }
     if (!isDate
-        && decimalMark == 0
-        && !number.read(bytes, from, to)
+        && (decimalMark == Reading.UNKNOWN_MARK
+            || (decimalMark == 0 && !number.read(bytes, from, to)))
         && number.read(bytes, from, to, ',')) {
       return start
-          + ", where the comma may mark thousands or decimals; say which is the decimal mark with --decimal-mark . or --decimal-mark ,"
+          + ", whose mark may stand for thousands or decimals; say which is the decimal mark with --decimal-mark . or --decimal-mark ,"
           + orText;
     }
     String limit =

@@ -3,9 +3,11 @@ package dev.sluice.formats.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.Filter;
 import dev.sluice.formats.ColumnTypes;
 import dev.sluice.formats.FileTestBase;
 import dev.sluice.formats.InvalidOptionException;
+import dev.sluice.formats.Output;
 import dev.sluice.formats.ReadOptions.DateOrder;
 import java.io.IOException;
 import java.util.List;
@@ -40,6 +42,8 @@ class CellTypesTest extends FileTestBase {
           0.30000000000000004;NaN                  | FloatingPoint | 0.30000000000000004;NaN
           0.123456789012345678;1                   | Decimal(38, 18| 0.123456789012345678;1.000000000000000000
           9007199254740993;0.5                     | Decimal(38, 1 | 9007199254740993.0;0.5
+          9007199254740993.0;1                     | Decimal(38, 1 | 9007199254740993.0;1.0
+          987654321098765.43;1                     | Decimal(38, 2 | 987654321098765.43;1.00
           1.5;1e999                                | Utf8          | 1.5;1e999
           1,234.5;−2.5                             | FloatingPoint | 1234.5;-2.5
           1.234,5;2,25                             | FloatingPoint | 1234.5;2.25
@@ -152,5 +156,54 @@ class CellTypesTest extends FileTestBase {
     assertThatThrownBy(() -> shown(column("1")))
         .isInstanceOf(InvalidOptionException.class)
         .hasMessageContaining("did you mean");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          5;1.234               | 12,5;2.500       |     | x > 100
+          5;1.234               | 12,5;2.500       | int | x > 100
+          5;1.234.567           | 5;1.234,5        |     | x > 100
+          5;1 234               | 0,5;1 234        |     | x in [1234]
+          """)
+  void aLateCellOfAnyColumnSettlesTheDecimalMark(
+      String early, String late, String type, String condition) throws IOException {
+    if (type != null) {
+      options.type("x", ColumnTypes.parse(type));
+    }
+    String file = write("late.csv", "a;x\n" + lines(50_000, _ -> early) + late + "\n");
+    assertThat(filter(file, condition).result().waterfall().finalCount()).isEqualTo(50_001);
+  }
+
+  @Test
+  void aDateOrderIsNotTakenFromTheStartOfAnotherColumn() throws IOException {
+    String early = lines(20_000, _ -> "25/04/2024,03/04/2024");
+    String file = write("late.csv", "a,x\n" + early + "04/25/2024,03/04/2024\n");
+    assertThatThrownBy(() -> filter(file, "x = 2024-04-03")).hasMessageContaining("--date-order");
+  }
+
+  @Test
+  void betweenCommasAnotherColumnDoesNotMakeAPointMarkThousands() throws IOException {
+    String file = write("lists.csv", "tags,x\n\"1,2\",1.250\n\"3,4\",2.125\n");
+    assertThatThrownBy(() -> shown(file)).hasMessageContainingAll("'1.250'", "--decimal-mark");
+    options.decimalMark('.');
+    assertThat(shown(file)).isEqualTo("1.25;2.125");
+    options.decimalMark(',');
+    assertThat(shown(file)).isEqualTo("1250;2125");
+  }
+
+  @Test
+  void saysHowItReadTheColumnsThatItConverts() throws IOException {
+    String file = column("14/03/24;02/01/68");
+    assertThat(filter(file).result().notes()).isEmpty();
+    assertThat(
+            run(file, Filter.where(), job -> job.to(Output.file(path("out.arrow"))))
+                .result()
+                .notes())
+        .singleElement()
+        .asString()
+        .contains("two-digit years");
   }
 }
