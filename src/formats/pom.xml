@@ -42,6 +42,11 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-compression</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
     <!-- The reader and writer call some of its internal classes, so run the tests on any upgrade. -->
     <dependency>
       <groupId>dev.hardwood</groupId>

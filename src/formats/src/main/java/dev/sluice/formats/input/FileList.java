@@ -50,7 +50,9 @@ public final class FileList {
 
   /** The files in a folder, or that a glob matches, whatever their names end in. May be none. */
   public List<InputFile> present(String input) throws IOException {
-    return storage.isFolder(input) ? visibleFiles(input, Integer.MAX_VALUE) : matching(input);
+    return storage.isFolder(input)
+        ? visibleFiles(input, Integer.MAX_VALUE, _ -> true)
+        : matching(input);
   }
 
   /** The part of a glob that comes before its wildcards and names a folder. */
@@ -72,7 +74,7 @@ public final class FileList {
   private List<InputFile> inFolder(String folder) throws IOException {
     List<InputFile> files = new ArrayList<>();
     List<String> others = new ArrayList<>();
-    for (InputFile file : visibleFiles(folder, Integer.MAX_VALUE)) {
+    for (InputFile file : visibleFiles(folder, Integer.MAX_VALUE, _ -> true)) {
       if (anyExtension || Format.ofPath(file.name()).isPresent()) {
         files.add(file);
       } else {
@@ -83,21 +85,28 @@ public final class FileList {
       String hint = others.isEmpty() ? "" : " whose extension names a format; give one with --from";
       throw new IOException(folder + " holds no files" + hint);
     }
-    if (!others.isEmpty()) {
-      String more = others.size() == 1 ? "" : " and " + (others.size() - 1) + " more";
-      notes.add("left out " + others.getFirst() + more + ", as the extension names no format");
-    }
+    noteLeftOut(others, "the extension names no format");
     return files;
+  }
+
+  private void noteLeftOut(List<String> names, String reason) {
+    if (!names.isEmpty()) {
+      String more = names.size() == 1 ? "" : " and " + (names.size() - 1) + " more";
+      notes.add("left out " + names.getFirst() + more + ", as " + reason);
+    }
   }
 
   /**
    * Writers such as Spark keep markers, logs and unfinished files under names with . or _ first.
    */
-  private List<InputFile> visibleFiles(String folder, int depth) throws IOException {
+  private List<InputFile> visibleFiles(String folder, int depth, PathMatcher wanted)
+      throws IOException {
     List<InputFile> files = new ArrayList<>();
+    List<String> likeData = new ArrayList<>();
     for (InputFile file : storage.list(folder, depth)) {
       boolean hidden = false;
-      for (Path part : Path.of(folder).relativize(Path.of(file.name()))) {
+      Path path = Path.of(folder).relativize(Path.of(file.name()));
+      for (Path part : path) {
         String name = part.toString();
         if (!hidden && name.equals(DELTA_LOG)) {
           // Its folder also holds the files and rows that were deleted.
@@ -107,10 +116,17 @@ public final class FileList {
         }
         hidden |= name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
       }
+      if (!wanted.matches(path)) {
+        continue;
+      }
       if (!hidden) {
         files.add(file);
+      } else if (path.toString().matches("([^._][^/]*/)*_[^/]*")
+          && Format.ofPath(file.name()).isPresent()) {
+        likeData.add(file.name());
       }
     }
+    noteLeftOut(likeData, "the name starts with _; name it by itself to read it");
     return files;
   }
 
@@ -131,9 +147,7 @@ public final class FileList {
           glob + " is no file, and no valid glob: " + e.getDescription());
     }
     int depth = pattern.contains("**") ? Integer.MAX_VALUE : Path.of(pattern).getNameCount();
-    return visibleFiles(folder, depth).stream()
-        .filter(file -> matcher.matches(Path.of(folder).relativize(Path.of(file.name()))))
-        .toList();
+    return visibleFiles(folder, depth, matcher);
   }
 
   private static int firstWildcard(String path) {

@@ -160,16 +160,18 @@ final class OpenPart implements Source {
 
   /** A column that the file lacks: its partition's value, or NULL. */
   private FieldVector filled(int column, int rowCount, List<FieldVector> made) {
-    FieldVector vector = allocate(column, rowCount, made);
     int partitionColumn = table.partitionColumn(column);
-    if (partitionColumn >= 0) {
-      FieldVector values = partitions.getVector(partitionColumn);
-      for (int row = 0; row < rowCount; row++) {
-        vector.copyFromSafe(partitionRow, row, values);
-      }
+    if (partitionColumn < 0) {
+      return nulls(wanted(column), rowCount, made);
+    }
+    FieldVector values = partitions.getVector(partitionColumn);
+    boolean fits = Widening.isSame(values.getField(), wanted(column));
+    FieldVector vector = allocate(fits ? wanted(column) : values.getField(), rowCount, made);
+    for (int row = 0; row < rowCount; row++) {
+      vector.copyFromSafe(partitionRow, row, values);
     }
     vector.setValueCount(rowCount);
-    return vector;
+    return fits ? vector : widened(vector, column, made);
   }
 
   private FieldVector converted(
@@ -179,15 +181,16 @@ final class OpenPart implements Source {
       return own;
     }
     if (stored.getType() instanceof ArrowType.Null) {
-      return filled(column, batch.rowCount(), made);
+      return nulls(wanted(column), batch.rowCount(), made);
     }
     FieldVector plain = decoded(own, batch, made);
-    if (Widening.isSame(stored, wanted(column))) {
-      return plain;
-    }
-    FieldVector wide = allocate(column, batch.rowCount(), made);
+    return Widening.isSame(stored, wanted(column)) ? plain : widened(plain, column, made);
+  }
+
+  private FieldVector widened(FieldVector plain, int column, List<FieldVector> made) {
+    FieldVector wide = allocate(wanted(column), plain.getValueCount(), made);
     Widening.convert(plain, wide);
-    wide.setValueCount(batch.rowCount());
+    wide.setValueCount(plain.getValueCount());
     return wide;
   }
 
@@ -211,8 +214,14 @@ final class OpenPart implements Source {
     return made.getLast();
   }
 
-  private FieldVector allocate(int column, int rowCount, List<FieldVector> made) {
-    FieldVector vector = Vectors.create(wanted(column), allocator);
+  private FieldVector nulls(Field field, int rowCount, List<FieldVector> made) {
+    FieldVector vector = allocate(field, rowCount, made);
+    vector.setValueCount(rowCount);
+    return vector;
+  }
+
+  private FieldVector allocate(Field field, int rowCount, List<FieldVector> made) {
+    FieldVector vector = Vectors.create(field, allocator);
     made.add(vector);
     vector.setInitialCapacity(rowCount);
     vector.allocateNew();

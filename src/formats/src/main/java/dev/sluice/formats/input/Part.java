@@ -99,6 +99,13 @@ final class Part {
     return -1;
   }
 
+  /** Whether a folder in the file's path gives a column that the file lacks. */
+  boolean leavesToFolder(int tableColumn, String name) {
+    return ownColumn(tableColumn) < 0
+        && tableColumns.length > 0
+        && Partitions.of(member.file()).containsKey(name);
+  }
+
   /** The table's types for the columns that cannot be converted to them, under the file's names. */
   List<Field> misfits(Schema table) {
     List<Field> misfits = new ArrayList<>();

@@ -27,6 +27,7 @@ final class TableSchema {
 
   TableSchema(List<Part> parts, List<Field> partitions, ReadOptions options) {
     this.parts = parts;
+    checkHeaders();
     for (Part part : parts) {
       part.setTableColumns(match(part.schema().getFields()));
     }
@@ -34,14 +35,46 @@ final class TableSchema {
     shareCellTypes(options);
     List<Field> fields = mergeFields();
     for (int i = 0; i < folderColumns.length; i++) {
-      // A column that the files hold themselves is taken from them.
-      if (folderColumns[i] == fields.size()) {
-        partitionColumns.put(fields.size(), i);
-        fields.add(partitions.get(i));
+      int column = folderColumns[i];
+      Field folder = partitions.get(i);
+      if (column == fields.size()) {
+        partitionColumns.put(column, i);
+        fields.add(folder);
+      } else if (parts.stream().anyMatch(part -> part.leavesToFolder(column, folder.getName()))) {
+        // A file that holds the column itself gives its own values.
+        partitionColumns.put(column, i);
+        fields.set(column, mergeWithFolder(fields.get(column), folder));
       }
     }
     schema = new Schema(fields, commonMetadata());
     parts.forEach(this::checkFits);
+  }
+
+  /** Else the rows of a file without a header would be NULL in every named column. */
+  private void checkHeaders() {
+    Map<Boolean, Part> byHeader = new HashMap<>();
+    for (Part part : parts) {
+      if (part.text() instanceof CsvSource csv && !csv.schema().getFields().isEmpty()) {
+        byHeader.putIfAbsent(csv.style().header(), part);
+      }
+    }
+    Part with = byHeader.get(true);
+    Part without = byHeader.get(false);
+    if (with != null && without != null) {
+      throw new DataException(
+          "%s seems to have a header, but %s none; say --header if all files have one, or --no-header if none has"
+              .formatted(with.name(), without.name()));
+    }
+  }
+
+  private static Field mergeWithFolder(Field stored, Field folder) {
+    Field merged = Widening.merge(stored, folder);
+    if (!Widening.converts(folder, merged)) {
+      throw new DataException(
+          "some files have %s, but the folders of the others give %s; set one type with --type"
+              .formatted(stored, folder));
+    }
+    return merged;
   }
 
   Schema schema() {
@@ -166,7 +199,8 @@ final class TableSchema {
                 + ", but "
                 + other.name()
                 + " has "
-                + other.evidence(theirs));
+                + other.evidence(theirs)
+                + (other.text() == null ? "" : "; --type sets another for a text file"));
       }
     }
     throw new DataException(

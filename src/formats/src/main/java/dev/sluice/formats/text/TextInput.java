@@ -7,8 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_32LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.formats.storage.InputFile;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,8 +19,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A text file's content as UTF-8: unzipped, and without its byte-order mark. */
@@ -32,6 +31,7 @@ public final class TextInput extends InputStream {
   private final Counted stored;
   private InputStream content;
   private Charset charset = UTF_8;
+  private boolean zipped;
 
   private TextInput(String name, InputStream stream) {
     this.name = name;
@@ -59,8 +59,15 @@ public final class TextInput extends InputStream {
 
   private void unwrap(Charset encoding) throws IOException {
     PushbackInputStream start = new PushbackInputStream(stored, 4);
-    if (startsWith(start, GZIP_MAGIC)) {
-      start = new PushbackInputStream(new GZIPInputStream(start, BUFFER_SIZE), 4);
+    zipped = startsWith(start, GZIP_MAGIC);
+    if (zipped) {
+      // The JDK's stream takes a later member whose header is damaged for the end of the data.
+      InputStream members =
+          GzipCompressorInputStream.builder()
+              .setInputStream(new BufferedInputStream(start, BUFFER_SIZE))
+              .setDecompressConcatenated(true)
+              .get();
+      start = new PushbackInputStream(members, 4);
     }
     content = start;
     charset = encoding;
@@ -112,8 +119,8 @@ public final class TextInput extends InputStream {
         switch (e) {
           case CharacterCodingException _ ->
               "some bytes are not " + charset + "; name the file's encoding with --encoding";
-          case ZipException _, EOFException _ -> "the gzip data is damaged or cut off";
-          default -> e.getMessage();
+          default ->
+              zipped && !stored.failed ? "the gzip data is damaged or cut off" : e.getMessage();
         };
     return new IOException(name + ": " + reason, e);
   }
@@ -125,6 +132,7 @@ public final class TextInput extends InputStream {
 
   private static final class Counted extends FilterInputStream {
     private long count;
+    private boolean failed;
 
     Counted(InputStream stream) {
       super(stream);
@@ -137,9 +145,14 @@ public final class TextInput extends InputStream {
 
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
-      int read = in.read(bytes, offset, length);
-      count += Math.max(read, 0);
-      return read;
+      try {
+        int read = in.read(bytes, offset, length);
+        count += Math.max(read, 0);
+        return read;
+      } catch (IOException e) {
+        failed = true;
+        throw e;
+      }
     }
   }
 

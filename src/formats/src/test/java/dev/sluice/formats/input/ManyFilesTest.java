@@ -8,6 +8,7 @@ import dev.sluice.Filter;
 import dev.sluice.formats.FileTestBase;
 import dev.sluice.formats.Output;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -94,5 +95,51 @@ class ManyFilesTest extends FileTestBase {
     assertThatThrownBy(() -> filter(path("*.tsv")))
         .isInstanceOf(NoSuchFileException.class)
         .hasMessageContaining("no file matches");
+  }
+
+  @Test
+  void refusesGzipWhoseLaterMemberHasABrokenHeader() throws IOException {
+    String zipped = path("rows.csv.gz");
+    run(write("rows.csv", "v\n1\n"), Filter.where(), job -> job.to(Output.file(zipped)));
+    byte[] once = Files.readAllBytes(Path.of(zipped));
+    byte[] twice = ByteBuffer.allocate(2 * once.length).put(once).put(once).array();
+    assertThat(values(write("twice.csv.gz", twice))).hasSize(3);
+
+    String cut = write("cut.csv.gz", Arrays.copyOf(twice, once.length + 5));
+    twice[once.length] ^= 1;
+    for (String file : List.of(cut, write("flipped.csv.gz", twice))) {
+      assertThatThrownBy(() -> filter(file)).hasMessageContaining("gzip data is damaged");
+    }
+  }
+
+  @Test
+  void aFolderGivesItsValueToTheFilesThatLackTheColumn() throws IOException {
+    write("t/y=1/a.csv", "v,y\n1,1.5\n");
+    write("t/y=2/a.csv", "v\n2\n");
+    assertThat(filter(path("t"), "y = 2").result().waterfall().finalCount()).isOne();
+    assertThat(values(path("t"))).containsExactly(List.of("1", "1.5"), List.of("2", "2.0"));
+    write("t/y=1/a.csv", "v,y\n1,2024-01-01\n");
+    assertThatThrownBy(() -> values(path("t"))).hasMessageContaining("--type");
+  }
+
+  @Test
+  void refusesFilesOfWhichOnlySomeHaveAHeader() throws IOException {
+    String with = write("in/a.csv", "id,name\n1,Ann\n");
+    String without = write("in/b.csv", "2,Bo\n3,Cy\n");
+    assertThatThrownBy(() -> filter(path("in"), "id > 1"))
+        .hasMessageContainingAll(with, without, "--no-header");
+  }
+
+  @Test
+  void saysThatADataFileWithAnUnderscoreWasLeftOut() throws IOException {
+    write("in/a.csv", "v\n1\n");
+    write("in/_temporary/b.csv", "v\n2\n");
+    String passedOver = write("in/_2024.csv", "v\n3\n");
+    for (String input : List.of("in", "in/*.csv")) {
+      assertThat(filter(path(input)).result().notes())
+          .singleElement()
+          .asString()
+          .startsWith("left out " + passedOver + ", as");
+    }
   }
 }
