@@ -20,12 +20,16 @@ import org.jspecify.annotations.Nullable;
 final class MappedMessages extends Messages {
   static final String MAGIC = "ARROW1";
 
+  /** How much is unloaded at once, and how far behind the reading that stays. */
+  private static final long SWEEP_BYTES = 64 << 20;
+
   private final MemorySegment file;
   private final BufferAllocator allocator;
   private final @Nullable Footer footer;
   private int block;
   private long position;
   private long consumed;
+  private long swept;
 
   MappedMessages(MemorySegment file, BufferAllocator allocator) {
     this.file = file;
@@ -87,6 +91,10 @@ final class MappedMessages extends Messages {
   @Override
   ArrowBuf body(long length) {
     Damage.unless(length >= 0 && length <= file.byteSize() - position, "it ends inside a batch");
+    // The system maps a page's neighbours with it, some of which an earlier batch had unloaded.
+    for (; position - swept >= 2 * SWEEP_BYTES; swept += SWEEP_BYTES) {
+      file.asSlice(swept, SWEEP_BYTES).unload();
+    }
     MemorySegment body = file.asSlice(position, length);
     position += length;
     consumed += length;
