@@ -6,6 +6,8 @@ import dev.sluice.formats.Inputs;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.ReadOptions.DateOrder;
 import dev.sluice.formats.Source;
+import dev.sluice.formats.input.FileList;
+import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -20,7 +22,8 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
       Flag.valued("from", "FORMAT", "csv tsv json jsonl parquet arrow arrows delta");
   private static final Flag SEPARATOR =
       Flag.valued("separator", "CHAR", "Between a CSV's cells: a character, or tab");
-  private static final Flag QUOTE = Flag.valued("quote", "CHAR", "Around a CSV's cells");
+  private static final Flag QUOTE =
+      Flag.valued("quote", "CHAR", "Around a CSV's cells: a character, or none");
   private static final Flag HEADER = Flag.toggle("header", "A CSV's first row names its columns");
   private static final Flag NO_HEADER = Flag.toggle("no-header", "A CSV's first row is data");
   private static final Flag SKIP_LINES =
@@ -69,12 +72,12 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
     }
     ReadOptions.Builder options = cellOptions();
     arguments.value(SEPARATOR).ifPresent(text -> options.separator(character(SEPARATOR, text)));
-    arguments.value(QUOTE).ifPresent(text -> options.quote(character(QUOTE, text)));
+    arguments.value(QUOTE).ifPresent(text -> options.quote(quote(text)));
     arguments.integer(SKIP_LINES, 0, 1_000_000).ifPresent(options::skipLines);
     if (arguments.has(HEADER) || arguments.has(NO_HEADER)) {
       options.header(arguments.has(HEADER));
     }
-    if (arguments.value(FROM).filter(DeltaPaths::namesDelta).isPresent()) {
+    if (namesDelta()) {
       if (arguments.operands().size() > 1) {
         throw new UsageException("a Delta table can be read only by itself");
       }
@@ -91,13 +94,20 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
   }
 
   /** Whether the inputs are text, going by the first. A pipe without a name is CSV. */
-  boolean isText(Source source) {
-    return arguments
-        .value(FROM)
-        .map(Format::named)
-        .or(() -> source.paths().stream().findFirst().flatMap(Format::ofPath))
-        .orElse(Format.CSV)
-        .isText();
+  boolean isText(Source source) throws IOException {
+    String first = arguments.operands().getFirst();
+    return !namesDelta()
+        && !FileList.isDeltaTable(Storage.local(), first)
+        && arguments
+            .value(FROM)
+            .map(Format::named)
+            .or(() -> source.paths().stream().findFirst().flatMap(Format::ofPath))
+            .orElse(Format.CSV)
+            .isText();
+  }
+
+  private boolean namesDelta() {
+    return arguments.value(FROM).filter(DeltaPaths::namesDelta).isPresent();
   }
 
   int threads() {
@@ -142,6 +152,10 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
       throw new UsageException(flag + " takes one character, not '" + text + "'");
     }
     return spelled.charAt(0);
+  }
+
+  private static char quote(String text) {
+    return text.equalsIgnoreCase("none") ? ReadOptions.NO_QUOTE : character(QUOTE, text);
   }
 
   private static char decimalMark(String text) {

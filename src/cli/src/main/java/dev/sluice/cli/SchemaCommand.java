@@ -35,7 +35,12 @@ final class SchemaCommand implements Command {
     try (var allocator = new RootAllocator()) {
       var reading = new ReadFlags(arguments, streams, allocator);
       try (Source source = reading.open()) {
-        source.infer(new Workforce(reading.threads()));
+        var workforce = new Workforce(reading.threads());
+        source.infer(workforce);
+        if (reading.isText(source)) {
+          // The types come only from the rows before a malformed one, which this pass reports.
+          workforce.forEachBatch(source, List.of(), _ -> {});
+        }
         List<Field> fields = source.schema().getFields();
         var rows = new ArrayList<List<@Nullable String>>();
         for (Field field : fields) {

@@ -127,4 +127,26 @@ class FilesTest {
   private Path old(String name) throws IOException {
     return Files.writeString(folder.resolve(name), "old");
   }
+
+  @Test
+  void theSchemaOfAMalformedFileIsAnError() throws IOException {
+    Path input = Files.writeString(folder.resolve("input.csv"), "a,b\n1,2\n3,4\n5,6,7\nx,y\n");
+
+    sluice("schema", input).fails(1, "input.csv", "line 4");
+  }
+
+  @Test
+  void quotesCanBeTurnedOff() {
+    assertThat(Run.withInput("a,b\n\"x,1\n", "filter", "-", "--quote", "none", "--count").lines())
+        .containsExactly("1");
+  }
+
+  @Test
+  void fromCanNameADeltaTable() {
+    Path table = folder.resolve("table");
+    sluice("filter", CUSTOMERS, "--to", "delta", "-o", table).succeeds();
+
+    assertThat(sluice("filter", table, "--from", "delta", "--count").lines())
+        .containsExactly("100");
+  }
 }

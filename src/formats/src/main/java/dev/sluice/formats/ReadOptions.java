@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How to read files. What is null is worked out from the file.
  *
  * @param separator between a CSV's cells
- * @param quote around a CSV's cells
+ * @param quote around a CSV's cells, or {@link #NO_QUOTE}
  * @param header whether a CSV's first row names the columns
  * @param skipLines how many lines stand above a CSV's first row
  * @param encoding of text without a byte-order mark; UTF-8 if null
@@ -42,6 +42,9 @@ public record ReadOptions(
 
   /** The name of the column for values that fit no other. */
   public static final String RESCUED = "_rescued_data";
+
+  /** The quote of a file in which quotes are plain text: a character that text does not hold. */
+  public static final char NO_QUOTE = 0;
 
   /** Works everything out from the file. */
   public static final ReadOptions DEFAULTS = builder().build();

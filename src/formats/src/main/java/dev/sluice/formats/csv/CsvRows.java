@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvRows {
   static final String MISPLACED_QUOTE =
-      "a quoted cell is not closed, or text follows its closing quote; a quote inside one is written twice";
+      "a quoted cell is not closed, or text follows its closing quote; write a quote inside one twice, or say --quote none if quotes are plain text";
 
   private final Layout layout;
   private final boolean rescues;
@@ -108,6 +108,11 @@ final class CsvRows {
   /** Spreadsheets save rows of bare separators below a table. Higher up, they are rows of NULLs. */
   private int withoutBlankRows(int length) {
     int end = new RecordBoundary(layout.dialect()).beforeBlankRows(bytes, length);
+    if (width == 1) {
+      // These could as well be NULLs, so the user is told of them too.
+      droppedBlankRows = (int) new String(bytes, end, length - end, UTF_8).lines().count();
+      return end;
+    }
     boolean counted = false;
     for (int at = end; at < length; at++) {
       droppedBlankRows += !counted && bytes[at] == layout.dialect().separator() ? 1 : 0;
@@ -153,7 +158,7 @@ final class CsvRows {
     return width;
   }
 
-  /** How many rows of nothing but separators were left out at the end of the file. */
+  /** How many blank rows that could be NULLs were left out at the end of the file. */
   int droppedBlankRows() {
     return droppedBlankRows;
   }

@@ -9,15 +9,15 @@ import dev.sluice.formats.text.NumberText;
 import dev.sluice.formats.text.TimeText;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The first rows of a file, as one dialect splits them, and what they say about its header. */
 final class Sample {
   private static final int MAX_ROWS = 100;
-  private static final int FIRST_YEAR = 1800;
-  private static final int LAST_YEAR = 2200;
 
   /**
    * A row that is not blank.
@@ -187,27 +187,40 @@ final class Sample {
     return !cell.isBlank() && Character.isDigit(cell.strip().charAt(0));
   }
 
-  /** Whether some cell of a row is a value like those below it. A run of years heads columns. */
+  /**
+   * Whether some cell of a row is a value like those below it. Two or more years head their
+   * columns, unless only years stand below them too.
+   */
   private boolean holdsValues(int index) {
     int values = 0;
-    int years = 0;
-    int lastYear = FIRST_YEAR;
+    Set<String> years = new HashSet<>();
     for (int column = 0; column < rows.get(index).width(); column++) {
       if (profile(column, index, index + 1).isTyped()) {
         if (!profile(column, index, rows.size()).isTyped()) {
           return false;
         }
         values++;
-        String cell = rows.get(index).cells().get(column).strip();
-        if (cell.matches("[0-9]{4}")
-            && Integer.parseInt(cell) > lastYear
-            && Integer.parseInt(cell) < LAST_YEAR) {
-          lastYear = Integer.parseInt(cell);
-          years++;
+        String cell = rows.get(index).cells().get(column);
+        if (isYear(cell) && !holdsOnlyYears(column, index + 1)) {
+          years.add(cell);
         }
       }
     }
-    return values > 0 && (years < values || years < 2);
+    return values > 0 && (years.size() < values || years.size() < 2);
+  }
+
+  private boolean holdsOnlyYears(int column, int from) {
+    List<String> cells =
+        rows.subList(from, rows.size()).stream()
+            .filter(row -> column < row.width())
+            .map(row -> row.cells().get(column))
+            .filter(cell -> !cell.isBlank())
+            .toList();
+    return !cells.isEmpty() && cells.stream().allMatch(Sample::isYear);
+  }
+
+  private static boolean isYear(String cell) {
+    return cell.strip().matches("(18|19|20|21)[0-9]{2}");
   }
 
   /** Whether all rows but the first are one number each, with a decimal comma. */

@@ -12,6 +12,7 @@ import dev.sluice.DataException;
 import dev.sluice.Filter;
 import dev.sluice.formats.FileTestBase;
 import dev.sluice.formats.Output;
+import dev.sluice.formats.ReadOptions;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -214,5 +215,29 @@ class LayoutTest extends FileTestBase {
     options.header(false);
     assertThat(columns(path("raw.csv")))
         .containsExactly("_c0: Utf8", "_c1: Utf8", "_rescued_data: Utf8");
+  }
+
+  @Test
+  void yearsInAnyOrderAreAHeaderUnlessYearsStandBelow() throws IOException {
+    assertThat(values(write("falling.csv", "land,2024,2023\nPeru,5,7\n"))).hasSize(1);
+    assertThat(values(write("lives.csv", "Ada,1815,1852\nAlan,1912,1954\n"))).hasSize(2);
+  }
+
+  @Test
+  void saysThatBlankLinesBelowOneColumnWereLeftOut() throws IOException {
+    assertThat(filter(write("one.csv", "a\r\nx\r\n\r\n\r\n")).result().notes())
+        .singleElement()
+        .asString()
+        .contains("2 blank rows");
+    assertThat(filter(write("one.csv", "a\r\nx\r\n")).result().notes()).isEmpty();
+  }
+
+  @Test
+  void quotesCanBePlainText() throws IOException {
+    String file = write("films.tsv", "id\ttitle\n1\t\"Open\n2\t\"A\" film\n");
+    assertThatThrownBy(() -> filter(file)).hasMessageContaining("--quote none");
+    options.quote(ReadOptions.NO_QUOTE);
+    assertThat(filter(file, "id = 1").text()).isEqualTo("id,title\n1,\"\"\"Open\"\n");
+    assertThat(values(file)).containsExactly(List.of("1", "\"Open"), List.of("2", "\"A\" film"));
   }
 }
