@@ -9,6 +9,7 @@ import dev.sluice.formats.Source;
 import dev.sluice.formats.job.FilterJob;
 import dev.sluice.pipeline.Outcome.Status;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -175,5 +176,75 @@ class BronzeTest extends PipelineTestBase {
     assertThat(outcomes).extracting(Outcome::status).containsExactly(Status.FAILED, Status.SKIPPED);
     assertThat(outcomes.getFirst().message()).contains("a.json, line ");
     assertThat(warehouse()).doesNotExist();
+  }
+
+  @Test
+  void aTypeIsInferredOnlyIfItsValuesCanBeRead() throws IOException {
+    write("flows.yaml", BRONZE + "  bronze_reader_options: {cloudFiles.inferColumnTypes: true}\n");
+    write("in/a.csv", "a,b,c,d,e\n31/01/2024,\"1,5\",2024/01/31,\"1,234.5\",2024-01-31\n");
+    write("in/b.json", "{\"f\": \"2024/01/31\", \"g\": {\"n\": 1}, \"h\": 2}");
+    succeed();
+    assertThat(columns("db.raw"))
+        .startsWith("a STRING, b STRING, c STRING, d STRING, e DATE, f STRING, g STRUCT<")
+        .contains("h BIGINT");
+    assertThat(rows("db.raw"))
+        .containsExactly(
+            "31/01/2024|1,5|2024/01/31|1,234.5|2024-01-31|null|null|null|null",
+            "null|null|null|null|null|2024/01/31|{\"n\":1}|2|null");
+  }
+
+  @Test
+  void whatAnInferredTypeRoundsOrCutsIsRescuedToo() throws IOException {
+    write("flows.yaml", BRONZE + "  bronze_reader_options: {cloudFiles.inferColumnTypes: true}\n");
+    write("in/a.csv", "n,x,d,t\n1,1.5,2024-01-31,2024-01-31 10:00:00\n");
+    succeed();
+    write(
+        "in/b.csv",
+        """
+        n,x,d,t
+        0,9007199254740992,2024-02-01,2024-01-31 10:00:00.123456000
+        007,9007199254740993,2024-02-01 10:00,2024-01-31 10:00:00.123456789
+        """);
+    succeed();
+    assertThat(rows("db.raw").stream().map(row -> row.substring(row.lastIndexOf('|') + 1)))
+        .containsExactly(
+            "null",
+            "null",
+            "{\"n\":\"007\",\"x\":\"9007199254740993\",\"d\":\"2024-02-01 10:00\","
+                + "\"t\":\"2024-01-31 10:00:00.123456789\"}");
+  }
+
+  @Test
+  void foldersFillTheirColumnsOfAFileWithNoHeader() throws IOException {
+    write(
+        "flows.yaml", BRONZE + DDL + "  bronze_reader_options: {header: false, nullValue: ' '}\n");
+    write("schema.ddl", "a INT, day STRING, b STRING");
+    write("in/day=7/a.csv", "1,x\n");
+    write("in/day=/a.csv", "2, \n");
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("1|7|x|null", "2|null|null|null");
+  }
+
+  @Test
+  void aFileSavedAnotherWayWaitsForItsReaderOption() throws IOException {
+    write("flows.yaml", BRONZE);
+    Files.write(write("in/a.csv", ""), "id;name\n1;\u00e9\n".getBytes(StandardCharsets.ISO_8859_1));
+    assertThat(run().getFirst().message()).contains("with the reader option");
+    write("flows.yaml", BRONZE + "  bronze_reader_options: {encoding: latin1}\n");
+    assertThat(run().getFirst().message()).contains("'id;name'", "reader option sep");
+    write("flows.yaml", BRONZE + "  bronze_reader_options: {sep: ;}\n");
+    assertThat(run().getFirst().message()).contains("reader option encoding");
+    write("flows.yaml", BRONZE + "  bronze_reader_options: {encoding: latin1, sep: ;}\n");
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("1|\u00e9|null");
+  }
+
+  @Test
+  void rescuedValuesOfOneNameAreAllKept() throws IOException {
+    write("flows.yaml", BRONZE + DDL);
+    write("schema.ddl", "a INT");
+    write("in/a.csv", "a,_c2\n1,x,y\n");
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("1|{\"_c2\":\"x\",\"_c2_1\":\"y\"}");
   }
 }

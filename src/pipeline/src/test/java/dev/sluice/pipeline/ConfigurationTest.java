@@ -2,6 +2,7 @@ package dev.sluice.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.config.Settings;
@@ -250,5 +251,37 @@ class ConfigurationTest extends PipelineTestBase {
     assertThat(faults()).anyMatch(fault -> fault.contains("lie one in the other"));
     write("flows.yaml", FAN_OUT);
     assertThat(faults()).singleElement().asString().contains("no Delta table is at");
+  }
+
+  @Test
+  void aFaultyBronzeRuleHidesNoFaultOfSilver() throws IOException {
+    write("flows.yaml", BRONZE + RULES + SILVER);
+    write("rules.yaml", "expect: {known: idd > 0}");
+    write("silver.yaml", "{target_table: clean, where_clause: nope = 1}");
+    write("in/a.csv", "id\n1\n");
+    assertThat(faults())
+        .satisfiesExactly(
+            fault -> assertThat(fault).contains("unknown column 'idd'"),
+            fault -> assertThat(fault).contains("unknown column 'nope'"));
+  }
+
+  @Test
+  void aNameMustFitAFolderInBytes() throws IOException {
+    write("flows.yaml", BRONZE.replace("raw", "\u00e9".repeat(128)));
+    assertThat(faults()).singleElement().asString().contains("too long");
+  }
+
+  @Test
+  void anAppendOnlyTableIsRefusedARebuildBeforeItsQuarantineHasOne() throws IOException {
+    String flow = BRONZE + RULES + "  bronze_table_properties: {delta.appendOnly: %s}\n";
+    write("flows.yaml", flow.formatted(true));
+    write("rules.yaml", "expect_or_drop: {positive: id > 0}");
+    write("in/a.csv", "id\n0\n1\n");
+    succeed();
+    assertThatThrownBy(this::refresh).hasMessageContaining("delta.appendOnly");
+    assertThat(table("db.bad").version()).isZero();
+    write("flows.yaml", flow.formatted(false));
+    done(refresh());
+    assertThat(rows("db.raw")).containsExactly("1|null");
   }
 }

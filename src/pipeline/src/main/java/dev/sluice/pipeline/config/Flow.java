@@ -142,6 +142,9 @@ final class Flow {
       target =
           new Target(
               target.name(), target.path(), transformation.partitionColumns(), target.properties());
+    } else if (!transformation.partitionColumns().isEmpty()
+        && !transformation.partitionColumns().equals(target.partitionColumns())) {
+      faults.note("silver_partition_columns is used, not the target_partition_cols that differ");
     }
     if (quarantine == null
         && expectations.stream()

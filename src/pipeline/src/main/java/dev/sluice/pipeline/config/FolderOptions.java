@@ -108,8 +108,8 @@ final class FolderOptions {
               .filter(name -> !name.equalsIgnoreCase(columns.rescued()))
               .toList());
     }
-    String nullValue = options.text("nullValue");
-    text.nulls(nullValue == null ? List.of() : List.of(nullValue));
+    String nullValue = options.verbatim("nullValue");
+    text.nulls(nullValue == null || nullValue.isEmpty() ? List.of() : List.of(nullValue));
     String skipped = options.text("skipRows");
     if (skipped != null && skipped.matches("[0-9]{1,6}")) {
       text.skipLines(Integer.parseInt(skipped));

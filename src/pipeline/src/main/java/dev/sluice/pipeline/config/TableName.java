@@ -1,5 +1,7 @@
 package dev.sluice.pipeline.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.formats.input.FileList;
 import dev.sluice.internal.Spelling;
 import java.util.ArrayList;
@@ -10,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's catalog if it has one, database and name, each of which is one plain folder name. */
 record TableName(List<String> parts) {
-  private static final Pattern PLAIN = Pattern.compile("[^./\\\\`\\p{Cntrl}]{1,255}");
+  private static final int MAX_NAME_BYTES = 255;
+  private static final Pattern PLAIN = Pattern.compile("[^./\\\\`\\p{Cntrl}]+");
 
   /** The database may be {@code catalog.database}. Null after a fault. */
   static @Nullable TableName of(
@@ -26,6 +29,10 @@ record TableName(List<String> parts) {
         faults.add(
             Spelling.quote(String.join(".", parts))
                 + " is no table name: each part becomes a folder, and may hold no dot or slash");
+        return null;
+      }
+      if (part.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+        faults.add(Spelling.quote(part) + " is too long for the name of a table's folder");
         return null;
       }
     }

@@ -120,7 +120,9 @@ final class Branch implements Closeable {
     if (e instanceof FileSystemException file && file.getReason() == null) {
       return e instanceof NoSuchFileException ? file.getFile() + ": no such file" : e.toString();
     }
-    return Objects.requireNonNullElse(e.getMessage(), e.toString());
+    // The readers name the flag of sluice filter.
+    return Objects.requireNonNullElse(e.getMessage(), e.toString())
+        .replace("with --encoding", "with the reader option encoding");
   }
 
   /** Ends the files, so that only the commits are left to do. */

@@ -1,12 +1,14 @@
 package dev.sluice.pipeline.embedded;
 
 import dev.sluice.DataException;
+import dev.sluice.SluiceException;
 import dev.sluice.delta.DeltaTable;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.pipeline.ConfigurationException;
 import dev.sluice.pipeline.Fault;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.Plan;
+import dev.sluice.pipeline.Rules;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.intake.Backlog;
 import dev.sluice.pipeline.intake.Ledger;
@@ -53,6 +55,7 @@ final class Checker {
       return new Forecast(stage, forecast(stage, preparer.ledgers(stage)), false);
     } catch (ConfigurationException e) {
       faults.addAll(e.faults());
+      carryColumnsOn(stage);
       return new Forecast(stage, "", true);
     } catch (InvalidOptionException | DataException | IOException e) {
       if (e instanceof InvalidOptionException) {
@@ -60,6 +63,25 @@ final class Checker {
       }
       faults.addAll(BoundRules.syntaxFaults(stage));
       return new Forecast(stage, Branch.describe(e), true);
+    }
+  }
+
+  /** A faulty condition changes no column, so it need not hide the faults of later stages. */
+  private void carryColumnsOn(Stage stage) {
+    var rules = new Rules(stage.rules().select(), List.of(), stage.rules().file(), List.of());
+    var bare =
+        new Stage(
+            stage.file(),
+            stage.flow(),
+            stage.layer(),
+            stage.input(),
+            rules,
+            stage.target(),
+            stage.quarantine());
+    try {
+      var _ = forecast(bare, preparer.ledgers(bare));
+    } catch (SluiceException | IOException _) {
+      // The columns themselves are at fault, which has been reported.
     }
   }
 

@@ -1,22 +1,34 @@
 package dev.sluice.pipeline.embedded;
 
+import dev.sluice.DataException;
 import dev.sluice.formats.Format;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.Workforce;
 import dev.sluice.formats.csv.CsvSource;
+import dev.sluice.formats.input.Partitions;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.internal.Fields;
+import dev.sluice.internal.Spelling;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.intake.Landing;
 import dev.sluice.pipeline.intake.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
@@ -25,6 +37,8 @@ import org.apache.arrow.vector.types.pojo.Field;
  * take a pass over a file, and both the check and the run ask.
  */
 final class FileSources implements Closeable {
+  private static final Pattern OTHER_SEPARATOR = Pattern.compile("[;|\\t]");
+
   private final Input.Folder folder;
   private final Workforce workforce;
   private final BufferAllocator allocator;
@@ -50,12 +64,13 @@ final class FileSources implements Closeable {
       boolean typed = folder.columns().inferred();
       Source source = open(landing, file, folder.options().toBuilder().inferTypes(typed).build());
       known = evidence(source, typed);
-      columns.put(file, known);
       if (typed || !format(file).isText() || format(file).isDelimited()) {
         source.close();
       } else {
         surveyed.put(file, source);
       }
+      known = typed && format(file).isText() ? castable(landing, file, known) : known;
+      columns.put(file, known);
     }
     return known;
   }
@@ -71,6 +86,49 @@ final class FileSources implements Closeable {
     return fields;
   }
 
+  /**
+   * Inference knows spellings that Spark's cast does not, such as 31/01/2024 and 1,234.5. Those
+   * columns stay text, as their type would turn them into NULL.
+   */
+  private List<Field> castable(Landing landing, SourceFile file, List<Field> inferred)
+      throws IOException {
+    Map<String, Field> typed = new HashMap<>();
+    for (Field field : inferred) {
+      Field stored = FolderSchema.storable(field);
+      if (!(stored.getType() instanceof ArrowType.Utf8)) {
+        typed.put(field.getName(), stored);
+      }
+    }
+    if (typed.isEmpty()) {
+      return inferred;
+    }
+    Set<String> misread = ConcurrentHashMap.newKeySet();
+    try (Source source = open(landing, file, folder.options())) {
+      List<Field> fields = source.schema().getFields();
+      workforce.forEachBatch(
+          source,
+          IntStream.range(0, fields.size())
+              .filter(index -> typed.containsKey(fields.get(index).getName()))
+              .boxed()
+              .toList(),
+          batch -> {
+            for (FieldVector column : batch.rows().getFieldVectors()) {
+              if (column instanceof VarCharVector text) {
+                TextCasts casts = new TextCasts(ZoneOffset.UTC, allocator);
+                casts.cast(text, Objects.requireNonNull(typed.get(text.getName()))).close();
+                if (!casts.misfits().isEmpty()) {
+                  misread.add(text.getName());
+                }
+              }
+            }
+          });
+    }
+    return inferred.stream()
+        .map(
+            field -> misread.contains(field.getName()) ? FolderSchema.text(field.getName()) : field)
+        .toList();
+  }
+
   /** A file to read, with its text as strings. The caller closes it. */
   Source open(Landing landing, SourceFile file) throws IOException {
     Source source = surveyed.remove(file);
@@ -81,13 +139,39 @@ final class FileSources implements Closeable {
     InputFile input = landing.open(file);
     Closeable opened = input;
     try {
-      Source source = format(file).open(input, options, allocator);
+      Source source = format(file).open(input, withoutFolderColumns(options, file), allocator);
       opened = source;
       source.infer(workforce);
+      if (format(file).isDelimited() && options.separator() == null) {
+        requireSplitHeader(source, input.name());
+      }
       return source;
     } catch (IOException | RuntimeException e) {
       opened.close();
       throw e;
+    }
+  }
+
+  /** A file with no header has the DDL's columns in order, except those that its folders give. */
+  private static ReadOptions withoutFolderColumns(ReadOptions options, SourceFile file) {
+    List<String> folders =
+        Partitions.of(file.path()).keySet().stream().map(FolderSchema::fold).toList();
+    List<String> names = new ArrayList<>(options.columnNames());
+    names.removeIf(name -> folders.contains(FolderSchema.fold(name)));
+    return options.toBuilder().columnNames(names).build();
+  }
+
+  /** A file is taken in only once, so one that was saved with another separator must wait. */
+  private static void requireSplitHeader(Source source, String path) {
+    List<String> names = new ArrayList<>();
+    source.schema().getFields().forEach(field -> names.add(field.getName()));
+    names.remove(ReadOptions.RESCUED);
+    Matcher separator = OTHER_SEPARATOR.matcher(names.size() == 1 ? names.getFirst() : "");
+    if (separator.find()) {
+      throw new DataException(
+          "%s has the one column %s; if %s separates its cells, say so with the reader option sep"
+              .formatted(
+                  path, Spelling.quote(names.getFirst()), Spelling.quote(separator.group())));
     }
   }
 

@@ -23,9 +23,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -50,6 +53,10 @@ final class FolderFeed implements Feed {
   private final Reshaper reshaper;
   private final Schema schema;
   private final int rescuedColumn;
+
+  /** The columns whose types the user chose, and with them any rounding. */
+  private final Set<String> chosenTypes;
+
   private final Map<SourceFile, Integer> columnCounts = new ConcurrentHashMap<>();
 
   FolderFeed(
@@ -65,6 +72,10 @@ final class FolderFeed implements Feed {
     this.allocator = allocator;
     reshaper = new Reshaper(allocator);
     rescuedColumn = columns.size();
+    chosenTypes =
+        Stream.concat(rules.declared().stream(), rules.hints().stream())
+            .map(field -> FolderSchema.fold(field.getName()))
+            .collect(Collectors.toSet());
     List<Field> fields = new ArrayList<>(columns);
     fields.add(Field.nullable(rules.rescued(), ArrowType.Utf8.INSTANCE));
     if (!rules.fromMetadata().isEmpty()) {
@@ -138,7 +149,7 @@ final class FolderFeed implements Feed {
         return convert(own, field);
       }
       String value = folders.get(FolderSchema.fold(field.getName()));
-      if (value == null || value.equals(Partitions.NULL_FOLDER)) {
+      if (value == null || value.isEmpty() || value.equals(Partitions.NULL_FOLDER)) {
         return reshaper.constant(field, null, raw.rowCount());
       }
       try (VarCharVector text = text(field.getName(), raw.rowCount(), _ -> value)) {
@@ -169,7 +180,8 @@ final class FolderFeed implements Feed {
     }
 
     private FieldVector cast(VarCharVector text, Field field) {
-      TextCasts casts = new TextCasts(zone, allocator);
+      boolean exact = !chosenTypes.contains(FolderSchema.fold(field.getName()));
+      TextCasts casts = new TextCasts(zone, allocator, exact);
       FieldVector cast = casts.cast(text, field);
       rescue.add(text, casts.misfits());
       return cast;

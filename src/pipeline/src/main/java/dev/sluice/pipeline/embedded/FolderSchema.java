@@ -75,7 +75,7 @@ final class FolderSchema {
     return schema.columns();
   }
 
-  private static Field text(String name) {
+  static Field text(String name) {
     return Field.nullable(name, ArrowType.Utf8.INSTANCE);
   }
 

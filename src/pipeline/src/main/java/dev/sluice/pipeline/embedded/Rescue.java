@@ -1,10 +1,13 @@
 package dev.sluice.pipeline.embedded;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.DisplayText;
 import dev.sluice.formats.Batch;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,7 @@ final class Rescue {
   void add(FieldVector column, BitSet misfits) {
     if (!misfits.isEmpty()) {
       DisplayText text = DisplayText.of(column, batch.dictionaries());
-      misfits.stream().forEach(row -> object(row).put(column.getName(), text.get(row)));
+      misfits.stream().forEach(row -> put(row, column.getName(), TextNode.valueOf(text.get(row))));
     }
   }
 
@@ -40,9 +43,14 @@ final class Rescue {
     for (int row = 0; row < rows.length; row++) {
       String value = text.get(row);
       if (value != null) {
-        ObjectNode object = object(row);
         Optional<ObjectNode> earlier = nested ? parse(value) : Optional.empty();
-        earlier.ifPresentOrElse(object::setAll, () -> object.put(column.getName(), value));
+        if (earlier.isEmpty()) {
+          put(row, column.getName(), TextNode.valueOf(value));
+        } else {
+          for (Map.Entry<String, JsonNode> entry : earlier.get().properties()) {
+            put(row, entry.getKey(), entry.getValue());
+          }
+        }
       }
     }
   }
@@ -53,13 +61,17 @@ final class Rescue {
     return object == null ? null : object.toString();
   }
 
-  private ObjectNode object(int row) {
+  /** A second value of one name is numbered, so that it hides no other. */
+  private void put(int row, String name, JsonNode value) {
     ObjectNode object = rows[row];
     if (object == null) {
       object = TextCasts.JSON.createObjectNode();
       rows[row] = object;
     }
-    return object;
+    String key = name;
+    for (int number = 1; object.putIfAbsent(key, value) != null; number++) {
+      key = name + "_" + number;
+    }
   }
 
   private static Optional<ObjectNode> parse(String text) {

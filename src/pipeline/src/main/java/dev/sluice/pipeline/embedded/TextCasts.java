@@ -41,12 +41,19 @@ final class TextCasts {
 
   private final ZoneId zone;
   private final BufferAllocator allocator;
+  private final boolean exact;
   private final BitSet misfits = new BitSet();
 
   /** A part of the value in a row. */
   private record Cell(JsonNode value, int row) {}
 
   TextCasts(ZoneId zone, BufferAllocator allocator) {
+    this(zone, allocator, /* exact= */ false);
+  }
+
+  /** With {@code exact}, a row is also marked if the cast rounds or cuts its value. */
+  TextCasts(ZoneId zone, BufferAllocator allocator, boolean exact) {
+    this.exact = exact;
     this.zone = zone;
     this.allocator = allocator;
   }
@@ -85,6 +92,9 @@ final class TextCasts {
           onMisfit.accept(i);
         }
       }
+    }
+    if (exact) {
+      CastLosses.find(text, cast, onMisfit);
     }
     return cast;
   }

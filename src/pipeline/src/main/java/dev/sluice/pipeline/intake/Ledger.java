@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * never older than what the table records, and of two runs only one can take a file in.
  */
 public final class Ledger {
+  private static final String APPEND_ONLY = "delta.appendOnly";
+
   private final Stage stage;
   private final Target target;
   private final boolean fullRefresh;
@@ -72,6 +74,16 @@ public final class Ledger {
     if (found != null && fullRefresh && !allowsReset()) {
       throw refused("has " + Target.RESET_ALLOWED + " false, so --full-refresh is refused");
     }
+  }
+
+  /** Delta would refuse only the commit, when the quarantine table has had its own. */
+  private Backlog rebuild(List<SourceFile> files, String rules) {
+    if (table != null
+        && Boolean.parseBoolean(
+            target.properties().getOrDefault(APPEND_ONLY, table.properties().get(APPEND_ONLY)))) {
+      throw refused("must be rebuilt, but has " + APPEND_ONLY + " true; set it to false");
+    }
+    return new Backlog(this, true, files, rules);
   }
 
   private boolean allowsReset() {
@@ -118,7 +130,7 @@ public final class Ledger {
         throw refused(
             "must be rebuilt to match its source, but has " + Target.RESET_ALLOWED + " false");
       }
-      return new Backlog(this, true, files, rules);
+      return rebuild(files, rules);
     }
     Set<String> taken = intake.files().keySet();
     return new Backlog(
@@ -134,7 +146,7 @@ public final class Ledger {
   public Backlog behind(Landing landing, Input.Folder folder, ZoneId zone) throws IOException {
     String rules = digest(zone, "");
     if (intake == null) {
-      return new Backlog(this, true, landing.files(), rules);
+      return rebuild(landing.files(), rules);
     }
     Map<String, SourceFile> gone =
         new HashMap<>(intake.source().isEmpty() ? Map.of() : intake.files());
@@ -150,7 +162,7 @@ public final class Ledger {
             "took in %s%s, now gone, so --full-refresh would lose rows"
                 .formatted(Collections.min(lost), Landing.andMore(lost)));
       }
-      return new Backlog(this, true, landing.files(), rules);
+      return rebuild(landing.files(), rules);
     }
     if (intake.source().isEmpty()) {
       throw refused("was made from a table, not a folder; use --full-refresh");
