@@ -11,6 +11,8 @@ import dev.sluice.pipeline.Outcome.Status;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -246,5 +248,28 @@ class BronzeTest extends PipelineTestBase {
     write("in/a.csv", "a,_c2\n1,x,y\n");
     succeed();
     assertThat(rows("db.raw")).containsExactly("1|{\"_c2\":\"x\",\"_c2_1\":\"y\"}");
+  }
+
+  @Test
+  void aRenamedFileIsNotTakenInAgain() throws IOException {
+    write("flows.yaml", BRONZE);
+    Path file = write("in/a.csv", "id\n1\n");
+    succeed();
+    Path renamed = Files.move(file, file.resolveSibling("b.csv"));
+    assertThat(run().getFirst().message()).contains("b.csv was taken in as a.csv");
+    assertThat(rows("db.raw")).containsExactly("1|null");
+    Files.setLastModifiedTime(renamed, FileTime.fromMillis(0));
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("1|null", "1|null");
+  }
+
+  @Test
+  void aNamesakeInAnotherSourceIsComparedByItsBytes() throws IOException {
+    write("flows.yaml", BRONZE);
+    FileTime time = Files.getLastModifiedTime(write("in/a.csv", "id\n1\n"));
+    succeed();
+    Files.setLastModifiedTime(write("other/a.csv", "id\n2\n"), time);
+    write("flows.yaml", BRONZE.replace("dev: in", "dev: other"));
+    assertThat(run().getFirst().message()).contains("a.csv changed after");
   }
 }

@@ -167,12 +167,13 @@ public final class Ledger {
     if (intake.source().isEmpty()) {
       throw refused("was made from a table, not a folder; use --full-refresh");
     }
+    boolean sameSource = intake.source().equals(folder.name());
     List<SourceFile> fresh = new ArrayList<>();
     for (SourceFile file : landing.files()) {
       SourceFile taken = intake.files().get(file.path());
       if (taken == null) {
         fresh.add(file);
-      } else if (!isSame(landing, file, taken)) {
+      } else if (!isSame(landing, file, taken, sameSource)) {
         changed.add(landing.locate(file));
         fresh.add(file);
       }
@@ -182,18 +183,42 @@ public final class Ledger {
           "%s%s changed after %s took it in. Put it back, or rebuild with --full-refresh"
               .formatted(changed.getFirst(), Landing.andMore(changed), target.name()));
     }
-    if (!intake.source().equals(folder.name())) {
+    if (sameSource) {
+      refuseRenamedFiles(landing, fresh, gone.values());
+    } else {
       refuseMovedFiles(landing, fresh, gone.values());
     }
     return new Backlog(this, false, fresh, rules);
   }
 
-  /** A copy or a checkout changes the time but not the bytes. */
-  private static boolean isSame(Landing landing, SourceFile file, SourceFile taken)
-      throws IOException {
+  /**
+   * A copy or a checkout changes the time but not the bytes. In another folder, it proves nothing.
+   */
+  private static boolean isSame(
+      Landing landing, SourceFile file, SourceFile taken, boolean sameSource) throws IOException {
     return file.size() == taken.size()
-        && (file.modified() == taken.modified()
+        && ((sameSource && file.modified() == taken.modified())
             || landing.withChecksum(file).check().equals(taken.check()));
+  }
+
+  /** Renaming keeps a file's time, which tells it from a new delivery of the same bytes. */
+  private void refuseRenamedFiles(
+      Landing landing, List<SourceFile> fresh, Collection<SourceFile> gone) throws IOException {
+    Map<String, SourceFile> byStamp = new HashMap<>();
+    gone.forEach(file -> byStamp.put(stamp(file), file));
+    for (SourceFile file : gone.isEmpty() ? List.<SourceFile>of() : fresh) {
+      SourceFile earlier = byStamp.get(stamp(landing.withChecksum(file)));
+      if (earlier != null) {
+        throw new DataException(
+            ("%s was taken in as %s, and %s would hold its rows twice. Put it back, move it out of"
+                    + " the source, or touch it to add them again")
+                .formatted(landing.locate(file), earlier.path(), target.name()));
+      }
+    }
+  }
+
+  private static String stamp(SourceFile file) {
+    return file.size() + " " + file.modified() + " " + file.check();
   }
 
   /** Files go by their paths below the source folder, which all change if that moves up or down. */
