@@ -272,4 +272,14 @@ class BronzeTest extends PipelineTestBase {
     write("flows.yaml", BRONZE.replace("dev: in", "dev: other"));
     assertThat(run().getFirst().message()).contains("a.csv changed after");
   }
+
+  @Test
+  void anEmptyQuoteMakesQuotesPlainText() throws IOException {
+    write("flows.yaml", BRONZE);
+    write("in/a.csv", "a,b\n\"x\" y,1\n");
+    assertThat(run().getFirst().message()).contains("the reader option quote");
+    write("flows.yaml", BRONZE + "  bronze_reader_options: {quote: ''}\n");
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("\"x\" y|1|null");
+  }
 }

@@ -100,7 +100,11 @@ final class FolderOptions {
     boolean header = options.flag("header", true);
     var text = ReadOptions.builder().autoLoader(true).inferTypes(false).header(header);
     text.separator(character("sep", either("sep", "delimiter")));
-    text.quote(Objects.requireNonNullElse(character("quote", options.verbatim("quote")), '"'));
+    String quote = Objects.requireNonNullElse(options.verbatim("quote"), "\"");
+    text.quote(
+        quote.isEmpty()
+            ? ReadOptions.NO_QUOTE
+            : Objects.requireNonNullElse(character("quote", quote), '"'));
     if (!header) {
       text.columnNames(
           columns.declared().stream()

@@ -120,9 +120,10 @@ final class Branch implements Closeable {
     if (e instanceof FileSystemException file && file.getReason() == null) {
       return e instanceof NoSuchFileException ? file.getFile() + ": no such file" : e.toString();
     }
-    // The readers name the flag of sluice filter.
+    // The readers name the flags of sluice filter.
     return Objects.requireNonNullElse(e.getMessage(), e.toString())
-        .replace("with --encoding", "with the reader option encoding");
+        .replace("with --encoding", "with the reader option encoding")
+        .replace("say --quote none", "set the reader option quote to \"\"");
   }
 
   /** Ends the files, so that only the commits are left to do. */
