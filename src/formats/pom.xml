@@ -47,6 +47,11 @@
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
     </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
     <!-- The reader and writer call some of its internal classes, so run the tests on any upgrade. -->
     <dependency>
       <groupId>dev.hardwood</groupId>

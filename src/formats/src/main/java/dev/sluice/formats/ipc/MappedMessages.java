@@ -106,6 +106,12 @@ final class MappedMessages extends Messages {
     return consumed;
   }
 
+  /** The mapping lasts until it is collected, which may be many files later. */
+  @Override
+  public void close() {
+    file.asSlice(swept).unload();
+  }
+
   /** Keeps the file mapped for as long as Arrow has a buffer in it. */
   private static final class Pages extends ForeignAllocation {
     /** Below this, the system call costs more than the pages are worth. */

@@ -8,18 +8,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.formats.storage.InputFile;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A text file's content as UTF-8: unzipped, and without its byte-order mark. */
@@ -28,14 +27,14 @@ public final class TextInput extends InputStream {
   private static final int BUFFER_SIZE = 1 << 16;
 
   private final String name;
-  private final Counted stored;
+  private final BoundedInputStream stored;
   private InputStream content;
   private Charset charset = UTF_8;
   private boolean zipped;
 
-  private TextInput(String name, InputStream stream) {
+  private TextInput(String name, InputStream stream) throws IOException {
     this.name = name;
-    this.stored = new Counted(stream);
+    this.stored = BoundedInputStream.builder().setInputStream(stream).get();
     this.content = stored;
   }
 
@@ -80,7 +79,11 @@ public final class TextInput extends InputStream {
       }
     }
     if (!charset.equals(UTF_8)) {
-      content = new Transcoded(new InputStreamReader(start, charset.newDecoder()));
+      content =
+          ReaderInputStream.builder()
+              .setReader(new InputStreamReader(start, charset.newDecoder()))
+              .setCharset(UTF_8)
+              .get();
     }
   }
 
@@ -92,12 +95,13 @@ public final class TextInput extends InputStream {
 
   /** How many of the file's stored bytes have been read. */
   long storedBytesRead() {
-    return stored.count;
+    return stored.getCount();
   }
 
   @Override
   public int read() throws IOException {
-    return readOne(this);
+    byte[] one = new byte[1];
+    return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override
@@ -109,18 +113,12 @@ public final class TextInput extends InputStream {
     }
   }
 
-  private static int readOne(InputStream stream) throws IOException {
-    byte[] one = new byte[1];
-    return stream.readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
-  }
-
   private IOException explained(IOException e) {
     String reason =
         switch (e) {
           case CharacterCodingException _ ->
               "some bytes are not " + charset + "; name the file's encoding with --encoding";
-          default ->
-              zipped && !stored.failed ? "the gzip data is damaged or cut off" : e.getMessage();
+          default -> zipped ? "the gzip data is damaged or cut off" : e.getMessage();
         };
     return new IOException(name + ": " + reason, e);
   }
@@ -128,64 +126,5 @@ public final class TextInput extends InputStream {
   @Override
   public void close() throws IOException {
     content.close();
-  }
-
-  private static final class Counted extends FilterInputStream {
-    private long count;
-    private boolean failed;
-
-    Counted(InputStream stream) {
-      super(stream);
-    }
-
-    @Override
-    public int read() throws IOException {
-      return readOne(this);
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      try {
-        int read = in.read(bytes, offset, length);
-        count += Math.max(read, 0);
-        return read;
-      } catch (IOException e) {
-        failed = true;
-        throw e;
-      }
-    }
-  }
-
-  /** A reader's text as UTF-8. A decoder never splits a surrogate pair between two reads. */
-  private static final class Transcoded extends InputStream {
-    private final Reader reader;
-    private final char[] chars = new char[BUFFER_SIZE];
-    private ByteArrayInputStream ready = new ByteArrayInputStream(new byte[0]);
-
-    Transcoded(Reader reader) {
-      this.reader = reader;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return readOne(this);
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      if (ready.available() == 0) {
-        int count = reader.read(chars);
-        if (count < 0) {
-          return -1;
-        }
-        ready = new ByteArrayInputStream(new String(chars, 0, count).getBytes(UTF_8));
-      }
-      return ready.read(bytes, offset, length);
-    }
-
-    @Override
-    public void close() throws IOException {
-      reader.close();
-    }
   }
 }
