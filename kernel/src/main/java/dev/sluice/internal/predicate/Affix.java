@@ -24,12 +24,14 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
   static Affix prefix(byte[] bytes) {
     Needle needle = new Needle(bytes);
     long mask = Bits.lowest(Math.min(bytes.length, ByteCells.PREFIX_BYTES) * Byte.SIZE);
-    // A head is padded with zeros, so a short cell passes for a prefix that ends in one.
-    return new Affix(
-        needle,
-        Place.START,
-        heads(needle, mask),
-        bytes.length <= ByteCells.PREFIX_BYTES && bytes[bytes.length - 1] != 0);
+    return new Affix(needle, Place.START, heads(needle, mask), headShows(bytes));
+  }
+
+  /** A head is padded with zeros, so a short cell passes for a prefix that ends in one. */
+  static boolean headShows(byte[] prefix) {
+    return prefix.length > 0
+        && prefix.length <= ByteCells.PREFIX_BYTES
+        && prefix[prefix.length - 1] != 0;
   }
 
   static Affix suffix(byte[] bytes) {

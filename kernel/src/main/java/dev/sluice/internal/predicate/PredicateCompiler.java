@@ -12,7 +12,9 @@ import dev.sluice.internal.set.Keys;
 import dev.sluice.internal.type.Domain;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the kernels for a condition. */
 public final class PredicateCompiler {
@@ -33,11 +35,14 @@ public final class PredicateCompiler {
     return switch (condition) {
       case Condition.Compare c -> tests(c.column()).compare(c.op(), c.literal());
       case Condition.In c -> tests(c.column()).in(c.literals());
-      case Condition.Match c -> tests(c.column()).match(c.kind(), c.text());
+      case Condition.Match c ->
+          Objects.requireNonNullElseGet(
+              prefixes(List.of(c)), () -> tests(c.column()).match(c.kind(), c.text()));
       case Condition.IsNull c -> Logic.isNull(Leaves.on(names.indexOf(c.column()), ValueTest.ANY));
       case Condition.InKeys c -> inKeys(indices(c.columns()), keysOf.apply(c.keys()));
       case Condition.And c -> Logic.and(compile(c.terms()));
-      case Condition.Or c -> Logic.or(compile(c.terms()));
+      case Condition.Or c ->
+          Objects.requireNonNullElseGet(prefixes(c.terms()), () -> Logic.or(compile(c.terms())));
       case Condition.Not c -> Logic.not(compile(c.term()));
       case Condition.Computed c -> computed(c.computation());
       case Condition.Constant c ->
@@ -55,6 +60,16 @@ public final class PredicateCompiler {
       compiled.add(compile(term));
     }
     return compiled;
+  }
+
+  /** One test for ORed terms that are all short prefixes of a text column, and otherwise null. */
+  private @Nullable Predicate prefixes(List<Condition> terms) {
+    ShortPrefixes test = ShortPrefixes.of(terms);
+    if (test == null) {
+      return null;
+    }
+    int column = names.indexOf(((Condition.Match) terms.getFirst()).column());
+    return Domain.of(names.field(column)) instanceof Domain.Text ? Leaves.on(column, test) : null;
   }
 
   private ColumnTests tests(Column column) {
