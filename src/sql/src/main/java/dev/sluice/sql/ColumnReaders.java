@@ -36,7 +36,7 @@ record ColumnReaders(boolean lossless) {
       case Values.Fixed fixed -> fixed(fixed, type);
       case Values.Bytes bytes -> BytesReaders.withOffsets(bytes);
       case Values.Views views -> BytesReaders.views(views);
-      case Values.Sequences lists -> lists(lists, type);
+      case Values.Sequences lists -> path.isEmpty() ? lists(lists, type) : sizes(lists);
       case Values.Structs structs -> structs(structs, type);
     };
   }
@@ -125,6 +125,23 @@ record ColumnReaders(boolean lossless) {
     };
   }
 
+  private static ColumnReader sizes(Values.Sequences vector) {
+    return FixedWidthReaders.withValidity(
+        vector,
+        (rows, out) -> {
+          for (int i = 0; i < rows.count; i++) {
+            if (out.has(i)) {
+              long end = vector.end(rows.at(i));
+              out.longs[i] = end - checkedStart(vector, rows.at(i), end);
+            }
+          }
+        });
+  }
+
+  private static long checkedStart(Values.Sequences vector, int row, long end) {
+    return Objects.checkFromToIndex(vector.start(row), end, vector.items().length());
+  }
+
   private ColumnReader lists(Values.Sequences vector, Type type) {
     ColumnReader elements = of(vector.items(), List.of(), type.element());
     Rows wanted = new Rows(false);
@@ -136,9 +153,7 @@ record ColumnReaders(boolean lossless) {
             out.starts[i] = wanted.count;
             if (out.has(i)) {
               long end = vector.end(rows.at(i));
-              long start =
-                  Objects.checkFromToIndex(vector.start(rows.at(i)), end, vector.items().length());
-              for (int item = (int) start; item < end; item++) {
+              for (int item = (int) checkedStart(vector, rows.at(i), end); item < end; item++) {
                 wanted.add(item);
               }
             }

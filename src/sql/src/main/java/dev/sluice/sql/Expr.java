@@ -50,6 +50,15 @@ sealed interface Expr {
 
   /** A column, or the struct field that the path leads to within it. */
   record Input(Type type, int column, List<Integer> path) implements Expr {
+    /** Ends a path at the size of a list or map, which needs none of its elements. */
+    static final int SIZE = -1;
+
+    Input part(Type partType, int step) {
+      List<Integer> longer = new ArrayList<>(path);
+      longer.add(step);
+      return new Input(partType, column, List.copyOf(longer));
+    }
+
     @Override
     public int soleColumn() {
       return column;

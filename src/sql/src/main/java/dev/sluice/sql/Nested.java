@@ -78,9 +78,7 @@ final class Nested {
   static Expr field(Call c, int index) {
     Type type = c.type(0).children().get(index);
     if (c.arg(0) instanceof Expr.Input input) {
-      List<Integer> path = new ArrayList<>(input.path());
-      path.add(index);
-      return new Expr.Input(type, input.column(), List.copyOf(path));
+      return input.part(type, index);
     }
     return c.strict(type, (in, out, i) -> out.copy(i, in[0].children[index], i), c.arg(0));
   }
@@ -168,7 +166,9 @@ final class Nested {
   }
 
   private static Expr size(Call c, Expr collection) {
-    return c.strict(INT, (in, out, i) -> out.longs[i] = in[0].length(i), collection);
+    return collection instanceof Expr.Input input
+        ? input.part(INT, Expr.Input.SIZE)
+        : c.strict(INT, (in, out, i) -> out.longs[i] = in[0].length(i), collection);
   }
 
   private static Expr array(Call c) {
