@@ -37,9 +37,9 @@ public final class RangeVectors {
    * Zeros that C2 cannot see are constant. A constant it would make anew for each use, on a busy
    * vector unit.
    */
-  private static final int[] NO_INTS = new int[INTS.length()];
+  static final int[] NO_INTS = new int[INTS.length()];
 
-  private static final long[] NO_LONGS = new long[LONGS.length()];
+  static final long[] NO_LONGS = new long[LONGS.length()];
 
   private static final int TABLE_LANES = 4 * Long.SIZE;
 
@@ -240,7 +240,7 @@ public final class RangeVectors {
     return signs.reduceLanes(OR);
   }
 
-  private static void keepHalfWord(long[] live, int row, int passed) {
+  static void keepHalfWord(long[] live, int row, int passed) {
     live[row >>> 6] &= ~(Integer.toUnsignedLong(~passed) << (row & Integer.SIZE));
   }
 }

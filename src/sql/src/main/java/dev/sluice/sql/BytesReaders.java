@@ -3,6 +3,8 @@ package dev.sluice.sql;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import dev.sluice.internal.Region;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
@@ -29,6 +31,9 @@ final class BytesReaders {
               && readSpan(offsets.segment(), data, rows, out)) {
             return;
           }
+          if (!large && !rows.isRange()) {
+            prefetch(offsets.segment(), new Region(data), rows, out.starts);
+          }
           for (int i = 0; i < rows.count; i++) {
             if (out.has(i)) {
               long start = offsets.get(rows.at(i));
@@ -36,6 +41,21 @@ final class BytesReaders {
             }
           }
         });
+  }
+
+  /** Loads scattered cells into the cache, in loops short enough to overlap their misses. */
+  private static void prefetch(MemorySegment offsetBuffer, Region data, Rows rows, int[] starts) {
+    MemorySegment offsets = Segments.local(offsetBuffer);
+    int[] listed = rows.listed;
+    int count = rows.count;
+    for (int i = 0; i < count; i++) {
+      starts[i] = offsets.getAtIndex(JAVA_INT_UNALIGNED, listed[i]);
+    }
+    long loaded = 0;
+    for (int i = 0; i < count; i++) {
+      loaded |= data.word(starts[i]);
+    }
+    Scratch.ofThread().sink = loaded;
   }
 
   /** Copies everything from the first row to the last at once, unless too much is unwanted. */

@@ -231,7 +231,7 @@ record Call(String name, List<Expr> args, int position, Session session, boolean
 
   /** Makes the expression, or at once its value if its arguments are constants. */
   Expr node(Type type, Node.Factory factory, List<Expr> arguments) {
-    Expr result = Expr.Apply.of(name, type, arguments, factory);
+    Expr result = Expr.Apply.of(Functions.mainName(name), type, arguments, factory);
     if (result.depth() > 3 * Grammar.MAX_DEPTH) {
       throw Grammar.tooDeep(position);
     } else if (result.size() > MAX_SIZE) {

@@ -90,6 +90,12 @@ final class Functions {
     byName.put(name, new Entry("", name, 0, Integer.MAX_VALUE, definition));
   }
 
+  /** The first of a function's names, so that each of them runs as fast as that one. */
+  static String mainName(String name) {
+    Entry entry = ALL.byName.get(name);
+    return entry == null || entry.group().isEmpty() ? name : entry.names().getFirst();
+  }
+
   static List<Entry> listed() {
     return List.copyOf(ALL.listed);
   }

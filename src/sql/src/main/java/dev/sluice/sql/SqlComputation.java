@@ -4,10 +4,16 @@ import dev.sluice.Column;
 import dev.sluice.Computation;
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.column.Layouts;
+import dev.sluice.internal.column.Values;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
 
 /** A boolean expression, as the leaf that the kernel leaves to its maker. */
 @SuppressWarnings("serial") // It is the step that travels, as text, and is planned again there.
@@ -22,11 +28,16 @@ final class SqlComputation implements Computation {
   private final List<Integer> columns;
   private final Program program;
   private final boolean cheap;
+  private final boolean negated;
+  private final @Nullable DirectTest direct;
+  private final Queue<TextVerdicts> idleVerdicts = new ConcurrentLinkedQueue<>();
 
   SqlComputation(Expr test) {
     columns = Expr.columnsOf(List.of(test));
     program = new Program(test);
     cheap = isCheap(test);
+    negated = test.is("NOT");
+    direct = DirectTest.of(negated ? test.arguments().getFirst() : test);
   }
 
   private static boolean isCheap(Expr expression) {
@@ -44,6 +55,33 @@ final class SqlComputation implements Computation {
   @Override
   public Evaluator open(List<FieldVector> vectors, DictionaryProvider dictionaries) {
     Batch batch = new Batch(columns, vectors, dictionaries, false);
+    Evaluator general = general(batch);
+    if (columns.size() == 1
+        && batch.column(columns.getFirst()) instanceof Values.Bytes texts
+        && texts.offsets().width() == Integer.BYTES) {
+      general = remembering(texts, general);
+    }
+    return direct == null ? general : DirectEvaluator.over(direct, negated, batch, general);
+  }
+
+  private Evaluator remembering(Values.Bytes texts, Evaluator general) {
+    return (morsel, live, nulls) -> {
+      int count = Bits.count(live, morsel.wordCount());
+      if (count < TextVerdicts.LEAST_ROWS || count * DENSE_SHARE < morsel.rowCount()) {
+        general.test(morsel, live, nulls);
+        return;
+      }
+      TextVerdicts verdicts = Objects.requireNonNullElseGet(idleVerdicts.poll(), TextVerdicts::new);
+      try {
+        verdicts.test(texts, morsel, live, nulls, general);
+      } catch (IndexOutOfBoundsException e) {
+        throw Layouts.malformed(texts.vector(), e);
+      }
+      idleVerdicts.add(verdicts);
+    };
+  }
+
+  private Evaluator general(Batch batch) {
     return (morsel, live, nulls) -> {
       Program.Run run = program.borrow();
       Rows rows = run.rows();

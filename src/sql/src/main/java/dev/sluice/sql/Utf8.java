@@ -13,7 +13,7 @@ final class Utf8 {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = ONES << 7;
+  static final long HIGH_BITS = ONES << 7;
 
   private Utf8() {}
 

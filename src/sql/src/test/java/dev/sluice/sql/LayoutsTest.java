@@ -121,6 +121,11 @@ class LayoutsTest extends TableFixture {
           row -> words[row] == null,
           row -> List.of("PENDING", "GRÖSSE").contains(words[row].toUpperCase(Locale.ROOT)));
       check(
+          "substring(" + column + ", 1, 2) IN ('pe', 'a ', 'Gx')",
+          live,
+          row -> words[row] == null,
+          row -> words[row].startsWith("pe") || words[row].startsWith("a "));
+      check(
           "length(nvl(" + column + ", '1234567')) = 7",
           live,
           _ -> false,

@@ -43,6 +43,7 @@ class LoweringTest {
           year(d) = 2024 -> #2 >= 2024-01-01 and #2 < 2025-01-01
           to_date(t) > '2024-01-01' -> #3 >= 2024-01-02T00:00:00Z
           substring(s, 1, 2) = 'Jo' -> #1 starts with 'Jo'
+          substr(s, 1, 2) = 'Jo' -> #1 starts with 'Jo'
           coalesce(x, 0) < 1 -> #4 is null or #4 < 1.0
           CASE WHEN n < 18 THEN b ELSE s = 'a' END -> (not #0 is null and #0 < 18 and #6 = true) or (not (not #0 is null and #0 < 18) and #1 = 'a')
           s LIKE 'a%bc%' -> #1 starts with 'a' and #1 contains 'bc' and computed from #1
