@@ -76,7 +76,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Spark runs much code once, so the optimizing compiler costs more than it saves. -->
-          <argLine>${jvm.flags} -XX:TieredStopAtLevel=1</argLine>
+          <!-- Without C2 the vector loops run only if a width is forced. -->
+          <argLine>${jvm.flags} -XX:TieredStopAtLevel=1 -Dsluice.vectorBits=128</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
