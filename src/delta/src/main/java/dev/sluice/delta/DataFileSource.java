@@ -103,18 +103,7 @@ final class DataFileSource implements Source {
 
   @Override
   public Scan scan(boolean last) throws IOException {
-    Scan scan = parquet.scan(last);
-    return new Scan() {
-      @Override
-      public @Nullable Chunk next() throws IOException {
-        return scan.next() instanceof ParquetChunk chunk ? new TableChunk(chunk) : null;
-      }
-
-      @Override
-      public void close() throws IOException {
-        scan.close();
-      }
-    };
+    return parquet.scan(last).wrapping(chunk -> new TableChunk((ParquetChunk) chunk));
   }
 
   @Override

@@ -87,19 +87,7 @@ final class OpenPart implements Source {
   /** The file may be read again, by a later pass over the table, though this source will not be. */
   @Override
   public Scan scan(boolean lastOfThisSource) throws IOException {
-    Scan scan = source.scan(last);
-    return new Scan() {
-      @Override
-      public @Nullable Chunk next() throws IOException {
-        Chunk chunk = scan.next();
-        return chunk == null ? null : new TableChunk(chunk);
-      }
-
-      @Override
-      public void close() throws IOException {
-        scan.close();
-      }
-    };
+    return source.scan(last).wrapping(TableChunk::new);
   }
 
   @Override
