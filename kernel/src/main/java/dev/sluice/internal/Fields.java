@@ -37,8 +37,7 @@ public final class Fields {
   public static Field decoded(Field field, @Nullable DictionaryProvider dictionaries) {
     Field values;
     if (field.getDictionary() != null) {
-      Dictionary dictionary =
-          dictionaries == null ? null : dictionaries.lookup(field.getDictionary().getId());
+      Dictionary dictionary = lookUp(field, dictionaries);
       if (dictionary == null) {
         return field;
       }
@@ -60,14 +59,18 @@ public final class Fields {
         plain.getChildren());
   }
 
+  private static @Nullable Dictionary lookUp(
+      Field field, @Nullable DictionaryProvider dictionaries) {
+    return dictionaries == null ? null : dictionaries.lookup(field.getDictionary().getId());
+  }
+
   private static Field withoutEncoding(Field field) {
     return new Field(field.getName(), FieldType.nullable(field.getType()), field.getChildren());
   }
 
   /** The values that an encoded field's indices refer to. */
   public static FieldVector dictionary(Field field, @Nullable DictionaryProvider dictionaries) {
-    Dictionary dictionary =
-        dictionaries == null ? null : dictionaries.lookup(field.getDictionary().getId());
+    Dictionary dictionary = lookUp(field, dictionaries);
     if (dictionary == null) {
       throw missingDictionary(field);
     }

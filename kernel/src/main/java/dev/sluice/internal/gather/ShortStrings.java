@@ -60,7 +60,7 @@ final class ShortStrings {
         : new Measured(data.asSlice(first, bytes), (int) sums, longest);
   }
 
-  /** Returns the OR of the lengths above their sum. */
+  /** Returns the greatest length above the sum of the lengths, or -1 if one is negative. */
   private static long takeNotes(
       MemorySegment offsetSegment, int first, char[] rows, int count, MemorySegment noteSegment) {
     MemorySegment offsets = Segments.local(offsetSegment);
@@ -79,7 +79,7 @@ final class ShortStrings {
     return signs < 0 ? -1 : (long) longest << Integer.SIZE | Integer.toUnsignedLong(size);
   }
 
-  /** The same for 64-bit offsets. */
+  /** The same for 64-bit offsets, with the OR of the lengths as a bound on the greatest. */
   private static long takeWideNotes(
       MemorySegment offsetSegment, long first, char[] rows, int count, MemorySegment noteSegment) {
     MemorySegment offsets = Segments.local(offsetSegment);
