@@ -12,7 +12,7 @@ import dev.sluice.pipeline.Outcome.Commit;
 import dev.sluice.pipeline.Outcome.Counts;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.Target;
-import dev.sluice.pipeline.embedded.Forecast;
+import dev.sluice.pipeline.run.Forecast;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

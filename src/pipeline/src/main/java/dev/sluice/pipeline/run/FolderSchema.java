@@ -1,4 +1,4 @@
-package dev.sluice.pipeline.embedded;
+package dev.sluice.pipeline.run;
 
 import dev.sluice.DataException;
 import dev.sluice.delta.DeltaTable;

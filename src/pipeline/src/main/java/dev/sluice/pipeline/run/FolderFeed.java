@@ -1,4 +1,4 @@
-package dev.sluice.pipeline.embedded;
+package dev.sluice.pipeline.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

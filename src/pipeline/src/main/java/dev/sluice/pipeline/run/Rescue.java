@@ -1,4 +1,4 @@
-package dev.sluice.pipeline.embedded;
+package dev.sluice.pipeline.run;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
