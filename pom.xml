@@ -19,6 +19,7 @@
     <module>src/delta</module>
     <module>src/pipeline</module>
     <module>src/cli</module>
+    <module>src/dist</module>
     <module>bench/spark</module>
     <module>bench</module>
   </modules>
@@ -28,8 +29,13 @@
     <maven.compiler.release>25</maven.compiler.release>
     <arrow.version>20.0.0</arrow.version>
     <arrow.allocator>arrow-memory-unsafe</arrow.allocator>
+    <brotli.version>1.24.0</brotli.version>
+    <!-- Sets the tests' locale and time zone. -->
+    <jvm.locale.flags/>
+    <!-- Tests with this tag take long or much memory. -DexcludedGroups= runs them too. -->
+    <excludedGroups>heavy</excludedGroups>
     <!-- What Arrow and the foreign memory API need of any JVM that runs Sluice. -->
-    <jvm.arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.arrow.flags>
+    <jvm.arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${jvm.locale.flags}</jvm.arrow.flags>
     <jvm.flags>--add-modules=jdk.incubator.vector ${jvm.arrow.flags}</jvm.flags>
     <!-- Public test files. Tests that need them skip where the folder is absent, unless it is required. -->
     <sluice.testData>${maven.multiModuleProjectDirectory}/../shared/data</sluice.testData>

@@ -30,6 +30,8 @@ class LauncherTest {
   void layOutCheckout() throws IOException {
     checkout = folder.resolve("my checkout");
     launcher = script(checkout.resolve("sluice"), Files.readString(Run.ROOT.resolve("sluice")));
+    String checkoutPart = "src/dist/checkout.sh";
+    write(checkout.resolve(checkoutPart), Files.readString(Run.ROOT.resolve(checkoutPart)));
     for (String file :
         List.of(
             "pom.xml",
