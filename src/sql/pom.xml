@@ -25,11 +25,12 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-kernel</artifactId>
     </dependency>
-    <!-- Only the generated lexer and parser are used, and they need nothing but ANTLR. -->
+    <!-- Its generated lexer and parser are copied into this jar, and need nothing but ANTLR. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql-api_2.13</artifactId>
       <version>${spark.grammar.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -72,6 +73,59 @@
 
   <build>
     <plugins>
+      <!-- The grammar moves to a package of ours, clear of the copy that a cluster's Spark has. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/grammar.zip</outputFile>
+              <artifactSet>
+                <includes>org.apache.spark:*</includes>
+                <excludes>dev.sluice:*</excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>org.apache.spark:*</artifact>
+                  <includes>**/parser/SqlBase*,META-INF/LICENSE,META-INF/NOTICE</includes>
+                  <excludes>**/SqlBaseParserBase*</excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.spark.sql.catalyst.parser</pattern>
+                  <shadedPattern>dev.sluice.sql.grammar</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <unzip src="${project.build.directory}/grammar.zip" dest="${project.build.outputDirectory}" overwrite="false">
+                  <firstmatchmapper>
+                    <globmapper from="META-INF/*" to="META-INF/spark/*"/>
+                    <identitymapper/>
+                  </firstmatchmapper>
+                </unzip>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

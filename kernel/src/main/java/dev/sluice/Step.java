@@ -2,6 +2,7 @@ package dev.sluice;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,18 @@ public sealed interface Step extends Serializable
    */
   default Step lenient() {
     return this instanceof Steps.Lenient ? this : new Steps.Lenient(this);
+  }
+
+  /** This step as it was before {@link #lenient()}. */
+  default Step strict() {
+    return this instanceof Steps.Lenient lenient ? lenient.step() : this;
+  }
+
+  /** The planner that this step was made from, by which an engine can tell its syntax. */
+  default Optional<Planner> planner() {
+    return strict() instanceof Steps.Planned planned
+        ? Optional.of(planned.plan())
+        : Optional.empty();
   }
 
   /** Makes a step's condition once the schema is known. */

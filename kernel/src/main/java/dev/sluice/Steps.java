@@ -19,7 +19,7 @@ final class Steps {
     }
   }
 
-  record Planned(String expression, Step.Planner planner) implements Step {}
+  record Planned(String expression, Step.Planner plan) implements Step {}
 
   record Lenient(Step step) implements Step {
     @Override
@@ -33,7 +33,7 @@ final class Steps {
       case Where where -> WherePlanner.plan(where.expression(), columns);
       case OnColumn test ->
           ColumnPlanner.plan(test.column(), test.op(), test.value(), columns, notes);
-      case Planned planned -> planned.planner().plan(columns.schema());
+      case Planned planned -> planned.plan().plan(columns.schema());
       case KeyStep keys -> keys.condition();
       case Lenient lenient -> plan(lenient.step(), columns, notes);
     };

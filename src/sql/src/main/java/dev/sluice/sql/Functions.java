@@ -106,8 +106,14 @@ final class Functions {
     if (entry == null || entry.group().isEmpty()) {
       List<String> names = ALL.listed.stream().flatMap(each -> each.names().stream()).toList();
       throw new InvalidStepException(
-          "the function " + name + " is not supported" + suggestion(name, names), position);
+          unsupported("the function " + name) + suggestion(name, names), position);
     }
+  }
+
+  /** Refuses something that Spark may have, and names the way out. */
+  static String unsupported(String what) {
+    return what
+        + " is not supported without Spark (use sluice run --master, or the library sluice-spark)";
   }
 
   static String suggestion(String name, List<String> known) {
@@ -117,7 +123,7 @@ final class Functions {
   static Expr bind(Call call) {
     Entry entry = ALL.byName.get(call.name());
     if (entry == null) {
-      throw call.invalid(call.name() + " is not supported");
+      throw call.invalid(unsupported(call.name()));
     }
     if (call.count() < entry.fewest() || call.count() > entry.most()) {
       String parameters = entry.signature().substring(entry.signature().indexOf('('));

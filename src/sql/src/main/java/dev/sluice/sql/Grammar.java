@@ -2,6 +2,8 @@ package dev.sluice.sql;
 
 import dev.sluice.InvalidStepException;
 import dev.sluice.internal.Spelling;
+import dev.sluice.sql.grammar.SqlBaseLexer;
+import dev.sluice.sql.grammar.SqlBaseParser;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -13,8 +15,6 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
-import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 
 /**
  * Runs Spark's generated parser. That is no public API of Spark, so only this class and {@link

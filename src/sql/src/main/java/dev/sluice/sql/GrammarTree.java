@@ -4,6 +4,7 @@ import dev.sluice.InvalidStepException;
 import dev.sluice.sql.Expr.Constant;
 import dev.sluice.sql.Syntax.Conversion;
 import dev.sluice.sql.Syntax.Invocation;
+import dev.sluice.sql.grammar.SqlBaseParser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +14,6 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
-import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Spark's parse tree into {@link Syntax}. Its {@code getText()} is in upper case. */
@@ -371,6 +371,6 @@ final class GrammarTree {
   }
 
   private InvalidStepException unsupported(String what, ParserRuleContext c) {
-    return new InvalidStepException(what + " is not supported", at(c));
+    return new InvalidStepException(Functions.unsupported(what), at(c));
   }
 }

@@ -165,7 +165,7 @@ final class Literals {
       case "TIMESTAMP_NTZ", "TIMESTAMP WITHOUT TIME ZONE" -> Type.TIMESTAMP_NTZ;
       default ->
           throw new RowFailure(
-              "the type " + words.replaceAll(" ?([(),]) ?", "$1") + " is not supported");
+              Functions.unsupported("the type " + words.replaceAll(" ?([(),]) ?", "$1")));
     };
   }
 }

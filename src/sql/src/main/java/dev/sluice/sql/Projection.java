@@ -30,14 +30,7 @@ public final class Projection implements Serializable {
    * list first, and then the source's columns.
    */
   public Step where(String condition) {
-    return Step.of(
-        condition,
-        schema -> {
-          Session session = Session.start(zone);
-          Binder binder = new Binder(schema, null, session);
-          select(binder);
-          return new Lowering(session).condition(binder.condition(condition));
-        });
+    return Step.of(condition, new SqlPlanner(condition, List.of(expressions), zone, null));
   }
 
   /** Checks and plans the list for a schema that has no dictionary-encoded column. */
@@ -55,7 +48,7 @@ public final class Projection implements Serializable {
     return new BoundProjection(Fields.decoded(schema, dictionaries), outputs);
   }
 
-  private List<Binder.Output> select(Binder binder) {
+  List<Binder.Output> select(Binder binder) {
     List<Binder.Output> outputs = new ArrayList<>();
     for (String expression : expressions) {
       try {

@@ -6,7 +6,11 @@ import java.time.ZoneId;
 /** What an expression depends on besides its columns. The clock stands still once it is bound. */
 record Session(Zone zone, long now) {
   static Session start(ZoneId zone) {
-    return new Session(new Zone(zone), Times.micros(Instant.now()));
+    return at(zone, Instant.now());
+  }
+
+  static Session at(ZoneId zone, Instant now) {
+    return new Session(new Zone(zone), Times.micros(now));
   }
 
   long today() {

@@ -66,7 +66,7 @@ final class TextEditFunctions {
   /** Spark has other forms of some functions for binary, which must not be taken for these. */
   private static Expr plainText(Call c) {
     if (c.type(0).is(Kind.BINARY)) {
-      throw c.invalid(c.name() + " of BINARY is not supported");
+      throw c.invalid(Functions.unsupported(c.name() + " of BINARY"));
     }
     return c.text(0);
   }

@@ -46,6 +46,7 @@ class BadInputTest extends TableFixture {
           age > 200Y                    => 6  => out of range for TINYINT
           name RLIKE '('                => 5  => not a valid regular expression
           age IN (SELECT 1)             => 8  => a subquery is not supported
+          soundex(name) = 'A'           => 0  => sluice run --master
           age > ?                       => 6  => a parameter is not supported
           name COLLATE UTF8_LCASE = 'x' => 5  => COLLATE is not supported
           abs(age) OVER () > 1          => 0  => window

@@ -47,9 +47,11 @@ class RegistryTest {
     noClasses()
         .that()
         .haveNameNotMatching(".*\\.Grammar(Tree)?(\\$.*)?")
+        .and()
+        .resideOutsideOfPackage("dev.sluice.sql.grammar")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.spark..", "org.antlr..")
+        .resideInAnyPackage("dev.sluice.sql.grammar", "org.apache.spark..", "org.antlr..")
         .check(
             new ClassFileImporter()
                 .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
