@@ -4,8 +4,10 @@ import dev.sluice.delta.DeltaOutput;
 import dev.sluice.delta.DeltaTable;
 import dev.sluice.formats.Output;
 import dev.sluice.formats.Source;
+import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 
@@ -17,14 +19,22 @@ final class DeltaPaths {
     return format.equalsIgnoreCase("delta");
   }
 
+  static boolean isTable(String path) {
+    try {
+      return FileList.isDeltaTable(Storage.anywhere(), path);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   static Source open(String path, BufferAllocator allocator) throws IOException {
-    return DeltaTable.require(Storage.local(), path).open(allocator);
+    return DeltaTable.require(Storage.anywhere(), path).open(allocator);
   }
 
   static Output output(String path, List<String> partitionColumns) {
     if (path.equals(Streams.DASH)) {
       throw new UsageException("a Delta table is a folder. Add -o FOLDER");
     }
-    return new DeltaOutput(Storage.local(), path, partitionColumns);
+    return new DeltaOutput(Storage.anywhere(), path, partitionColumns);
   }
 }

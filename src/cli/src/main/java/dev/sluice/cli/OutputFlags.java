@@ -2,7 +2,6 @@ package dev.sluice.cli;
 
 import dev.sluice.formats.Format;
 import dev.sluice.formats.Output;
-import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
@@ -108,7 +107,7 @@ record OutputFlags(Arguments arguments, Streams streams) {
     return arguments
         .value(TO)
         .map(DeltaPaths::namesDelta)
-        .orElseGet(() -> Files.isDirectory(Path.of(path, FileList.DELTA_LOG)));
+        .orElseGet(() -> DeltaPaths.isTable(path));
   }
 
   /** The columns to write; none for all. A name that holds a comma goes in quotes or backticks. */
@@ -149,7 +148,7 @@ record OutputFlags(Arguments arguments, Streams streams) {
     }
     return path.get().equals(Streams.DASH)
         ? OutputFile.held(streams.out())
-        : Storage.local().create(path.get());
+        : Storage.anywhere().create(path.get());
   }
 
   private boolean rowsGoToStandardOutputByDefault() {

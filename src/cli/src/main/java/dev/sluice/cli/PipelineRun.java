@@ -6,6 +6,7 @@ import dev.sluice.cli.terminal.ProgressBar;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
+import dev.sluice.formats.storage.StoragePaths;
 import dev.sluice.pipeline.ConfigurationException;
 import dev.sluice.pipeline.Fault;
 import dev.sluice.pipeline.Layer;
@@ -37,7 +38,7 @@ record PipelineRun(Arguments arguments, Streams streams) {
     }
     var options =
         new RunOptions(
-            Storage.local(),
+            Storage.anywhere(),
             StepFlags.zone(arguments),
             ReadFlags.threads(arguments),
             arguments.has(RunCommand.FULL_REFRESH));
@@ -61,7 +62,7 @@ record PipelineRun(Arguments arguments, Streams streams) {
     long bytes = 0;
     for (String folder : plan.stages().stream().map(s -> s.input().path()).distinct().toList()) {
       try {
-        for (InputFile file : Storage.local().list(folder, Integer.MAX_VALUE)) {
+        for (InputFile file : Storage.anywhere().list(folder, Integer.MAX_VALUE)) {
           bytes += file.size();
         }
       } catch (IOException _) {
@@ -146,17 +147,18 @@ record PipelineRun(Arguments arguments, Streams streams) {
       return path == null ? null : OutputFile.held(streams.out());
     }
     for (String file : plan.files()) {
-      if (Storage.local().isSameFile(path, file)) {
+      if (Storage.anywhere().isSameFile(path, file)) {
         throw new UsageException(path + " is also an input; write the metrics to another file");
       }
     }
-    Path absolute = Path.of(path).toAbsolutePath().normalize();
+    String absolute =
+        StoragePaths.normal(StoragePaths.resolve(Path.of("").toAbsolutePath().toString(), path));
     for (Stage stage : plan.stages()) {
-      if (absolute.startsWith(stage.input().path())) {
+      if ((absolute + "/").startsWith(stage.input().path() + "/")) {
         throw new UsageException(path + " lies in a source; write the metrics elsewhere");
       }
     }
-    return Storage.local().create(path);
+    return Storage.anywhere().create(path);
   }
 
   private static void requireSuccess(List<Outcome> outcomes) {

@@ -97,7 +97,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
   boolean isText(Source source) throws IOException {
     String first = arguments.operands().getFirst();
     return !namesDelta()
-        && !FileList.isDeltaTable(Storage.local(), first)
+        && !FileList.isDeltaTable(Storage.anywhere(), first)
         && arguments
             .value(FROM)
             .map(Format::named)

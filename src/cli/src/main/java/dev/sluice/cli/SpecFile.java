@@ -6,10 +6,10 @@ import dev.sluice.cli.SpecNode.Items;
 import dev.sluice.cli.SpecNode.Text;
 import dev.sluice.cli.WrittenStep.Kind;
 import dev.sluice.cli.WrittenStep.Origin;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,17 +28,17 @@ final class SpecFile {
   private SpecFile() {}
 
   static List<WrittenStep> read(String file) throws IOException {
-    Path path = Path.of(file);
-    if (Files.notExists(path) || Files.isDirectory(path)) {
-      throw new UsageException("there is no spec file '" + file + "'");
-    }
-    if (Files.size(path) > MAX_MEGABYTES * 1_000_000L) {
+    InputFile input =
+        Storage.anywhere()
+            .find(file)
+            .orElseThrow(() -> new UsageException("there is no spec file '" + file + "'"));
+    if (input.knownSize() > MAX_MEGABYTES * 1_000_000L) {
       throw new UsageException(
           "%s is over %d MB, too large for a spec. Put long lists of values in a file for --keys"
               .formatted(file, MAX_MEGABYTES));
     }
     SpecNode root;
-    try (InputStream in = Files.newInputStream(path)) {
+    try (InputStream in = input.lastStream()) {
       root = SpecParser.parse(file, in);
     }
     if (!(root instanceof Entries top) || top.entries().isEmpty()) {
@@ -54,7 +54,7 @@ final class SpecFile {
     }
     var written = new ArrayList<WrittenStep>();
     for (SpecNode item : oneOrMany(steps)) {
-      written.add(step(item, new Origin(item.place(), path.resolveSibling(""), !strict)));
+      written.add(step(item, new Origin(item.place(), file, !strict)));
     }
     return written;
   }

@@ -1,6 +1,6 @@
 package dev.sluice.cli;
 
-import java.nio.file.Path;
+import dev.sluice.formats.storage.StoragePaths;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,11 +41,11 @@ record WrittenStep(Kind kind, String subject, Map<Flag, List<String>> settings, 
    * Where a step was written.
    *
    * @param place a spec file and line, or empty for the command line
-   * @param folder where the step's relative paths start
+   * @param file the spec file, beside which the step's relative paths start; or empty
    * @param lenient whether the step is skipped if it is invalid
    */
-  record Origin(String place, Path folder, boolean lenient) {
-    static final Origin COMMAND_LINE = new Origin("", Path.of(""), false);
+  record Origin(String place, String file, boolean lenient) {
+    static final Origin COMMAND_LINE = new Origin("", "", false);
   }
 
   List<String> all(Flag setting) {
@@ -67,6 +67,6 @@ record WrittenStep(Kind kind, String subject, Map<Flag, List<String>> settings, 
 
   /** The reference of a key step. */
   String keyFile() {
-    return subject.equals(Streams.DASH) ? subject : origin.folder().resolve(subject).toString();
+    return subject.equals(Streams.DASH) ? subject : StoragePaths.beside(origin.file(), subject);
   }
 }

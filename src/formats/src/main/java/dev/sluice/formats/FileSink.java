@@ -61,6 +61,7 @@ final class FileSink implements Sink {
     if (gzip != null) {
       gzip.finish();
     }
+    file.finish();
   }
 
   @Override

@@ -39,7 +39,7 @@ public final class Inputs {
   private @Nullable Format format;
   private ReadOptions options = ReadOptions.DEFAULTS;
   private InputStream standardInput = System.in;
-  private Storage storage = Storage.local();
+  private Storage storage = Storage.anywhere();
   private DeltaReader deltaReader =
       path -> {
         throw new InvalidOptionException(path + " is a Delta table; open it with sluice-delta");
@@ -51,7 +51,7 @@ public final class Inputs {
     Source open(String path) throws IOException;
   }
 
-  /** Reads local files with the default options. */
+  /** Reads from {@link Storage#anywhere} with the default options. */
   public Inputs(BufferAllocator allocator) {
     this.allocator = allocator;
   }

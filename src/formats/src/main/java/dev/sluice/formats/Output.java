@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Where rows are to go. Nothing is touched until it is opened, which may happen more than once. */
 public interface Output {
-  /** A local file in the format that its extension names, zipped if that ends in .gz. */
+  /** A file in the format that its extension names, zipped if that ends in .gz. */
   static Output file(String path) {
     return file(path, null);
   }
 
-  /** A local file in this format, or if that is null, in the one that its extension names. */
+  /** A file in this format, or if that is null, in the one that its extension names. */
   static Output file(String path, @Nullable Format format) {
-    return file(Storage.local(), path, format);
+    return file(Storage.anywhere(), path, format);
   }
 
   /** As {@link #file(String, Format)}, in any storage. */

@@ -118,7 +118,8 @@ class ConfigurationTest extends PipelineTestBase {
           bronze_table_path_prod: /x                | bronze_table_path_dev is missing; it is given only for prod
           bronze_table_path_dev: ../x               | outside the warehouse
           bronze_table_path_dev: warehouse/../x     | outside the warehouse
-          bronze_table_path_dev: s3://b/x           | not on this machine
+          bronze_table_path_dev: s3://b/x           | outside the warehouse
+          bronze_table_path_dev: gs://b/x           | not on this machine
           bronze_database_quarantin_dev: q          | did you mean bronze_database_quarantine_dev?
           bronze_database_quarantine_dev: q         | bronze_quarantine_table is missing
           bronze_quarantine_table: raw              | writes too

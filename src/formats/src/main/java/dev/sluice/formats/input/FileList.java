@@ -4,6 +4,7 @@ import dev.sluice.formats.Format;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
+import dev.sluice.formats.storage.StoragePaths;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.NoSuchFileException;
@@ -51,7 +52,7 @@ public final class FileList {
   /** The files in a folder, or that a glob matches, whatever their names end in. May be none. */
   public List<InputFile> present(String input) throws IOException {
     return storage.isFolder(input)
-        ? visibleFiles(input, Integer.MAX_VALUE, _ -> true)
+        ? visibleFiles(input, storage.list(input, Integer.MAX_VALUE), _ -> true)
         : matching(input);
   }
 
@@ -63,7 +64,7 @@ public final class FileList {
 
   /** Whether a path is the folder of a Delta table. */
   public static boolean isDeltaTable(Storage storage, String path) throws IOException {
-    return storage.isFolder(path + "/" + DELTA_LOG);
+    return storage.isFolder(StoragePaths.child(path, DELTA_LOG));
   }
 
   /** Which files were passed over. */
@@ -74,7 +75,8 @@ public final class FileList {
   private List<InputFile> inFolder(String folder) throws IOException {
     List<InputFile> files = new ArrayList<>();
     List<String> others = new ArrayList<>();
-    for (InputFile file : visibleFiles(folder, Integer.MAX_VALUE, _ -> true)) {
+    for (InputFile file :
+        visibleFiles(folder, storage.list(folder, Integer.MAX_VALUE), _ -> true)) {
       if (anyExtension || Format.ofPath(file.name()).isPresent()) {
         files.add(file);
       } else {
@@ -99,11 +101,10 @@ public final class FileList {
   /**
    * Writers such as Spark keep markers, logs and unfinished files under names with . or _ first.
    */
-  private List<InputFile> visibleFiles(String folder, int depth, PathMatcher wanted)
-      throws IOException {
+  private List<InputFile> visibleFiles(String folder, List<InputFile> listed, PathMatcher wanted) {
     List<InputFile> files = new ArrayList<>();
     List<String> likeData = new ArrayList<>();
-    for (InputFile file : storage.list(folder, depth)) {
+    for (InputFile file : listed) {
       boolean hidden = false;
       Path path = Path.of(folder).relativize(Path.of(file.name()));
       for (Path part : path) {
@@ -147,7 +148,12 @@ public final class FileList {
           glob + " is no file, and no valid glob: " + e.getDescription());
     }
     int depth = pattern.contains("**") ? Integer.MAX_VALUE : Path.of(pattern).getNameCount();
-    return visibleFiles(folder, depth, matcher);
+    // A backslash in the pattern is no part of any name.
+    String literal = glob.substring(start, wildcard).replaceFirst("\\\\.*", "");
+    return visibleFiles(
+        folder,
+        depth == 1 ? storage.listStartingWith(folder, literal) : storage.list(folder, depth),
+        matcher);
   }
 
   private static int firstWildcard(String path) {

@@ -6,6 +6,8 @@ import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.TextStyle;
 import dev.sluice.formats.Workforce;
+import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Lookahead;
 import dev.sluice.internal.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ public final class ManyFiles implements Source {
   private static final int MAX_NOTES = 10;
 
   private final List<Part> parts;
+  private final List<InputFile> files;
   private final List<String> listingNotes;
   private final ReadOptions options;
   private final BufferAllocator allocator;
@@ -34,6 +37,7 @@ public final class ManyFiles implements Source {
       ReadOptions options,
       BufferAllocator allocator) {
     this.parts = parts;
+    this.files = parts.stream().map(part -> part.member().file()).toList();
     this.partitions = partitions;
     this.listingNotes = listingNotes;
     this.options = options;
@@ -53,7 +57,9 @@ public final class ManyFiles implements Source {
     VectorSchemaRoot partitions = Partitions.table(members, options, allocator);
     List<Part> parts = new ArrayList<>();
     try {
+      List<InputFile> files = members.stream().map(Member::file).toList();
       for (Member member : members) {
+        Lookahead.from(parts.size(), files);
         parts.add(new Part(member));
       }
       return new ManyFiles(parts, partitions, notes, options, allocator);
@@ -89,7 +95,13 @@ public final class ManyFiles implements Source {
   public Scan scan(boolean last) {
     return new ChainedScan(
         parts.size(),
-        index -> new OpenPart(parts.get(index), table, partitions, index, last, allocator));
+        index -> new OpenPart(reach(index), table, partitions, index, last, allocator));
+  }
+
+  /** The part whose turn has come. */
+  private Part reach(int index) {
+    Lookahead.from(index, files);
+    return parts.get(index);
   }
 
   @Override
@@ -111,8 +123,8 @@ public final class ManyFiles implements Source {
 
   @Override
   public void infer(Workforce workforce) throws IOException {
-    for (Part part : parts) {
-      Source text = part.text();
+    for (int index = 0; index < parts.size(); index++) {
+      Source text = reach(index).text();
       if (text != null) {
         text.infer(workforce);
       }

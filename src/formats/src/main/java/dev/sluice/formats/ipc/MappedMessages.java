@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sluice.DataException;
+import dev.sluice.formats.storage.Mapping;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -23,7 +24,7 @@ final class MappedMessages extends Messages {
   /** How much is unloaded at once, and how far behind the reading that stays. */
   private static final long SWEEP_BYTES = 64 << 20;
 
-  private final MemorySegment file;
+  private final Mapping file;
   private final BufferAllocator allocator;
   private final @Nullable Footer footer;
   private int block;
@@ -31,7 +32,7 @@ final class MappedMessages extends Messages {
   private long consumed;
   private long swept;
 
-  MappedMessages(MemorySegment file, BufferAllocator allocator) {
+  MappedMessages(Mapping file, BufferAllocator allocator) {
     this.file = file;
     this.allocator = allocator;
     if (has("FEA1", 0)) {
@@ -41,7 +42,7 @@ final class MappedMessages extends Messages {
   }
 
   private Footer readFooter() {
-    long end = file.byteSize() - MAGIC.length() - Integer.BYTES;
+    long end = file.size() - MAGIC.length() - Integer.BYTES;
     Damage.unless(end > MAGIC.length() && has(MAGIC, end + Integer.BYTES), "it has no footer");
     int length = bytes(end, Integer.BYTES).getInt();
     Damage.unless(length > 0 && length < end, "its footer claims a false length");
@@ -49,12 +50,12 @@ final class MappedMessages extends Messages {
   }
 
   private boolean has(String text, long at) {
-    return at + text.length() <= file.byteSize()
-        && text.equals(new String(file.asSlice(at, text.length()).toArray(JAVA_BYTE), US_ASCII));
+    return at + text.length() <= file.size()
+        && text.equals(new String(file.slice(at, text.length()).toArray(JAVA_BYTE), US_ASCII));
   }
 
   private ByteBuffer bytes(long at, long length) {
-    return file.asSlice(at, length).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    return file.slice(at, length).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
   @Override
@@ -82,7 +83,7 @@ final class MappedMessages extends Messages {
 
   @Override
   ByteBuffer read(int length) {
-    ByteBuffer bytes = bytes(position, Math.min(length, file.byteSize() - position));
+    ByteBuffer bytes = bytes(position, Math.min(length, file.size() - position));
     position += bytes.remaining();
     consumed += bytes.remaining();
     return bytes;
@@ -90,15 +91,23 @@ final class MappedMessages extends Messages {
 
   @Override
   ArrowBuf body(long length) {
-    Damage.unless(length >= 0 && length <= file.byteSize() - position, "it ends inside a batch");
+    Damage.unless(length >= 0 && length <= file.size() - position, "it ends inside a batch");
     // The system maps a page's neighbours with it, some of which an earlier batch had unloaded.
     for (; position - swept >= 2 * SWEEP_BYTES; swept += SWEEP_BYTES) {
-      file.asSlice(swept, SWEEP_BYTES).unload();
+      file.unload(swept, SWEEP_BYTES);
     }
-    MemorySegment body = file.asSlice(position, length);
+    MemorySegment body = file.slice(position, length);
     position += length;
     consumed += length;
-    return length == 0 ? allocator.getEmpty() : allocator.wrapForeignAllocation(new Pages(body));
+    if (length == 0) {
+      return allocator.getEmpty();
+    }
+    if (body.isMapped()) {
+      return allocator.wrapForeignAllocation(new Pages(body));
+    }
+    ArrowBuf copy = allocator.buffer(length);
+    copy.setBytes(0, body.asByteBuffer());
+    return copy.slice(0, length);
   }
 
   @Override
@@ -109,7 +118,7 @@ final class MappedMessages extends Messages {
   /** The mapping lasts until it is collected, which may be many files later. */
   @Override
   public void close() {
-    file.asSlice(swept).unload();
+    file.unload(swept, file.size() - swept);
   }
 
   /** Keeps the file mapped for as long as Arrow has a buffer in it. */

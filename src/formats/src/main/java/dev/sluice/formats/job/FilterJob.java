@@ -212,7 +212,7 @@ public final class FilterJob {
   private static void refuseAny(String output, List<String> others, String complaint)
       throws IOException {
     for (String other : others) {
-      if (Storage.local().isSameFile(output, other)) {
+      if (Storage.anywhere().isSameFile(output, other)) {
         throw new InvalidOptionException(output + complaint);
       }
     }

@@ -12,6 +12,7 @@ import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.reader.ParquetReadException;
 import dev.hardwood.schema.ColumnSchema;
 import dev.sluice.formats.parquet.Entries.Range;
+import dev.sluice.formats.storage.Mapping;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -33,6 +34,9 @@ final class ColumnPages {
 
   /** Enough for the pages at which neighbouring chunks meet, while those chunks are in work. */
   private static final int SHARED_PAGES = 4;
+
+  /** Holds a dictionary page's header, which old versions of parquet-mr left out of the length. */
+  static final int HEADER_BYTES = 100;
 
   private final ColumnSchema column;
   private final ColumnMetaData metadata;
@@ -60,7 +64,7 @@ final class ColumnPages {
     }
   }
 
-  ColumnPages(MemorySegment file, ColumnSchema column, ColumnChunk chunk, long rowCount) {
+  ColumnPages(Mapping file, ColumnSchema column, ColumnChunk chunk, long rowCount) {
     chunk.requireSameFile();
     this.column = column;
     this.metadata = chunk.metaData();
@@ -68,7 +72,7 @@ final class ColumnPages {
     boolean inList = column.maxRepetitionLevel() > 0;
     require(metadata.type() == column.type(), "its type differs from the schema's");
     require(inList || metadata.numValues() == rowCount, "it has the wrong number of values");
-    listPages(file, chunk.chunkStartOffset());
+    listPages(bytesOf(file, chunk));
     this.repeated = inList ? decodeAll(rowCount) : null;
   }
 
@@ -166,11 +170,11 @@ final class ColumnPages {
   }
 
   /** Reads the page headers. Sizes are held against the footer before anything is allocated. */
-  private void listPages(MemorySegment file, long start) {
-    long offset = start;
+  private void listPages(MemorySegment chunk) {
+    long offset = 0;
     long values = 0;
     while (values < metadata.numValues()) {
-      ByteBuffer rest = from(file, offset);
+      ByteBuffer rest = from(chunk, offset);
       ThriftCompactReader reader = new ThriftCompactReader(rest, 0);
       PageHeader header = PageHeaderReader.read(reader);
       long length = (long) reader.getBytesRead() + header.compressedPageSize();
@@ -203,10 +207,32 @@ final class ColumnPages {
     }
   }
 
-  /** As much of the file from a page's start as a buffer holds. */
-  static ByteBuffer from(MemorySegment file, long offset) {
-    require(offset > 0 && offset < file.byteSize(), "a page lies outside the file");
-    return file.asSlice(offset, Math.min(file.byteSize() - offset, Integer.MAX_VALUE - 8))
+  /** Where it is free, the rest of the file, as some writers understate a column's length. */
+  private static MemorySegment bytesOf(Mapping file, ColumnChunk chunk) {
+    return slice(file, chunk.chunkStartOffset(), file.isLocal() ? file.size() : lengthOf(chunk));
+  }
+
+  /** How much of a remote file is fetched for a column. */
+  static long lengthOf(ColumnChunk chunk) {
+    return chunk.metaData().totalCompressedSize() + HEADER_BYTES;
+  }
+
+  /** The header of a column's first page, if that is a dictionary page. Any other may be cut. */
+  static PageHeader firstHeader(Mapping file, ColumnChunk chunk) {
+    ByteBuffer start = slice(file, chunk.chunkStartOffset(), HEADER_BYTES).asByteBuffer();
+    return PageHeaderReader.read(new ThriftCompactReader(start, 0));
+  }
+
+  private static MemorySegment slice(Mapping file, long start, long maxLength) {
+    require(start > 0 && start < file.size(), "a page lies outside the file");
+    return file.slice(start, Math.min(maxLength, file.size() - start));
+  }
+
+  /** As much from a page's start as a buffer holds. */
+  private static ByteBuffer from(MemorySegment chunk, long offset) {
+    require(offset < chunk.byteSize(), "a page lies outside the file");
+    return chunk
+        .asSlice(offset, Math.min(chunk.byteSize() - offset, Integer.MAX_VALUE - 8))
         .asByteBuffer();
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.formats.parquet;
 import dev.hardwood.internal.reader.NestedLevelComputer.Layers;
 import dev.hardwood.schema.ColumnSchema;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** An Arrow field, and where a Parquet file has its values. */
@@ -11,6 +12,14 @@ sealed interface Node {
 
   /** The leaf whose levels give this node its NULLs and offsets. */
   Leaf firstLeaf();
+
+  /** The file's columns that hold its values. */
+  default Stream<Leaf> leaves() {
+    return switch (this) {
+      case Leaf leaf -> Stream.of(leaf);
+      case Group group -> group.children().stream().flatMap(Node::leaves);
+    };
+  }
 
   /**
    * A column of the file.

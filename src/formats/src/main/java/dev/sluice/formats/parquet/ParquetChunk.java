@@ -59,14 +59,15 @@ public final class ParquetChunk implements Chunk {
   public Batch read(List<Integer> columns) {
     Assembler batch =
         new Assembler(rowCount(), leaf -> decoded.computeIfAbsent(leaf, this::all), allocator);
-    return build(batch, columns, i -> batch.addForTesting(file.column(i), file.field(i), i));
+    return build(
+        batch, rowCount(), columns, i -> batch.addForTesting(file.column(i), file.field(i), i));
   }
 
   @Override
   public Batch take(Selection rows, List<Integer> columns) {
     int[] indices = rows.count() == rowCount() ? null : rows.toIndices();
     Assembler batch = new Assembler(rows.count(), leaf -> some(leaf, indices), allocator);
-    return build(batch, columns, i -> batch.add(file.column(i), file.field(i)));
+    return build(batch, rows.count(), columns, i -> batch.add(file.column(i), file.field(i)));
   }
 
   private Entries all(Node.Leaf leaf) {
@@ -83,7 +84,10 @@ public final class ParquetChunk implements Chunk {
         : known.takeRows(rows);
   }
 
-  private Batch build(Assembler batch, List<Integer> columns, IntConsumer add) {
+  private Batch build(Assembler batch, int rows, List<Integer> columns, IntConsumer add) {
+    if (rows > 0) {
+      group.prefetch(columns.stream().map(file::column).flatMap(Node::leaves));
+    }
     for (int column : columns) {
       try {
         add.accept(column);

@@ -101,7 +101,7 @@ final class ParquetFile {
     try {
       var mapped = Mapping.of(file);
       for (RowGroup group : metadata.rowGroups()) {
-        RowGroupPages pages = new RowGroupPages(mapped, group);
+        RowGroupPages pages = new RowGroupPages(mapped, group, List.of());
         for (long from = 0; from < group.numRows(); from += INT96_SCAN_ROWS) {
           Entries values =
               pages.column(column).read(from, Math.min(group.numRows(), from + INT96_SCAN_ROWS));

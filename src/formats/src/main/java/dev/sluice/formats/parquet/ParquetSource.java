@@ -7,8 +7,6 @@ import dev.sluice.formats.Source;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Mapping;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.util.Iterator;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -88,25 +86,27 @@ public final class ParquetSource implements Source {
   }
 
   private final class Chunks implements Scan {
-    private final MemorySegment mapped;
-    private final Iterator<RowGroup> groups = file.metadata().rowGroups().iterator();
+    private final Mapping mapped;
+    private final List<RowGroup> groups = file.metadata().rowGroups();
     private final double bytesPerRow = (double) size / rowCount();
     private @Nullable RowGroupPages group;
+    private int opened;
     private long groupStart;
     private long nextRow;
     private int chunkRows;
 
-    Chunks(MemorySegment mapped) {
+    Chunks(Mapping mapped) {
       this.mapped = mapped;
     }
 
     @Override
     public @Nullable Chunk next() {
       while (group == null || nextRow == group.metadata().numRows()) {
-        if (!groups.hasNext()) {
+        if (opened == groups.size()) {
           return null;
         }
-        group = new RowGroupPages(mapped, groups.next());
+        RowGroup next = groups.get(opened++);
+        group = new RowGroupPages(mapped, next, groups.subList(opened, groups.size()));
         long chunks =
             Math.max(
                 Math.ceilDiv(group.metadata().numRows(), CHUNK_ROWS),

@@ -1,28 +1,34 @@
 package dev.sluice.formats.parquet;
 
 import dev.hardwood.internal.metadata.PageHeader;
-import dev.hardwood.internal.thrift.PageHeaderReader;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.PageType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
-import java.lang.foreign.MemorySegment;
+import dev.sluice.formats.storage.Mapping;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** A row group, shared by its chunks. A column is opened when the first of them needs it. */
 final class RowGroupPages {
-  private final MemorySegment file;
+  private static final int GROUPS_AHEAD = 4;
+  private static final long PREFETCH_BYTES = 24 << 20;
+
+  private final Mapping file;
   private final RowGroup metadata;
+  private final List<RowGroup> following;
   private final ConcurrentMap<Integer, ColumnPages> columns = new ConcurrentHashMap<>();
   private final AtomicLong unfinishedRows;
 
-  RowGroupPages(MemorySegment file, RowGroup metadata) {
+  RowGroupPages(Mapping file, RowGroup metadata, List<RowGroup> following) {
     this.file = file;
+    this.following = following;
     this.metadata = metadata;
     this.unfinishedRows = new AtomicLong(metadata.numRows());
   }
@@ -33,6 +39,10 @@ final class RowGroupPages {
 
   /** About how many bytes all columns take once they are decoded. */
   long decodedSize() {
+    if (!file.isLocal()) {
+      prefetchHeaders(metadata);
+      following.stream().limit(GROUPS_AHEAD).forEach(this::prefetchHeaders);
+    }
     double bytes = 0;
     for (ColumnChunk column : metadata.columns()) {
       ColumnMetaData values = column.metaData();
@@ -43,19 +53,51 @@ final class RowGroupPages {
     return (long) bytes;
   }
 
+  private void prefetchHeaders(RowGroup group) {
+    for (ColumnChunk column : group.columns()) {
+      if (column.metaData().type() == PhysicalType.BYTE_ARRAY) {
+        file.prefetch(column.chunkStartOffset(), ColumnPages.HEADER_BYTES);
+      }
+    }
+  }
+
+  /**
+   * Asks a remote file for these columns at once, and not each when its turn comes. The next row
+   * groups will probably be asked for the same.
+   */
+  void prefetch(Stream<Node.Leaf> leaves) {
+    if (file.isLocal()) {
+      return;
+    }
+    int[] wanted =
+        leaves
+            .mapToInt(leaf -> leaf.column().columnIndex())
+            .filter(index -> !columns.containsKey(index))
+            .toArray();
+    long budget = PREFETCH_BYTES;
+    for (int ahead = 0; ahead <= Math.min(following.size(), GROUPS_AHEAD); ahead++) {
+      RowGroup group = ahead == 0 ? metadata : following.get(ahead - 1);
+      for (int i = 0; i < wanted.length && budget > 0; i++) {
+        ColumnChunk column = group.columns().get(wanted[i]);
+        file.prefetch(column.chunkStartOffset(), Math.min(budget, ColumnPages.lengthOf(column)));
+        budget -= ColumnPages.lengthOf(column);
+      }
+    }
+  }
+
   /** Long text in a dictionary takes little room in the file, and much in a vector. */
   private double meanEntrySize(ColumnChunk column) {
     if (column.metaData().type() != PhysicalType.BYTE_ARRAY) {
       return 0;
     }
     try {
-      PageHeader first =
-          PageHeaderReader.read(
-              new ThriftCompactReader(ColumnPages.from(file, column.chunkStartOffset()), 0));
+      PageHeader first = ColumnPages.firstHeader(file, column);
       return first.type() == PageType.DICTIONARY_PAGE
           ? (double) first.uncompressedPageSize()
               / Math.max(1, first.dictionaryPageHeader().numValues())
           : 0;
+    } catch (UncheckedIOException e) {
+      throw e;
     } catch (RuntimeException damaged) {
       return 0; // It is reported, with its place, if the column is read.
     }
@@ -72,15 +114,15 @@ final class RowGroupPages {
     if (unfinishedRows.addAndGet(-rows) > 0 || columns.isEmpty()) {
       return;
     }
-    long start = file.byteSize();
+    long start = file.size();
     long end = 0;
     for (int index : columns.keySet()) {
       ColumnChunk chunk = metadata.columns().get(index);
       start = Math.min(start, chunk.chunkStartOffset());
       end = Math.max(end, chunk.chunkStartOffset() + chunk.metaData().totalCompressedSize());
     }
-    if (0 <= start && start < end && end <= file.byteSize()) {
-      file.asSlice(start, end - start).unload();
+    if (0 <= start && start < end && end <= file.size()) {
+      file.unload(start, end - start);
     }
     columns.clear();
   }

@@ -5,9 +5,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 
 /** Gives writers a channel that they may close, as many libraries do, without ending the file. */
-abstract class AbstractOutput implements OutputFile {
+public abstract class AbstractOutput implements OutputFile {
+  /** Starts with no bytes. */
+  protected AbstractOutput() {}
+
   /** Takes all of the bytes. */
-  abstract void append(ByteBuffer bytes) throws IOException;
+  protected abstract void append(ByteBuffer bytes) throws IOException;
 
   @Override
   public final WritableByteChannel channel() {

@@ -20,7 +20,7 @@ final class DirectOutput extends AbstractOutput {
   }
 
   @Override
-  void append(ByteBuffer bytes) throws IOException {
+  protected void append(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining()) {
       target.write(bytes);
     }

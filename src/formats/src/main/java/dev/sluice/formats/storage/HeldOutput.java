@@ -26,7 +26,7 @@ final class HeldOutput extends AbstractOutput {
   }
 
   @Override
-  void append(ByteBuffer bytes) throws IOException {
+  protected void append(ByteBuffer bytes) throws IOException {
     if (rest == null && bytes.remaining() <= MEMORY_BYTES - first.size()) {
       Channels.newChannel(first).write(bytes);
       return;

@@ -36,6 +36,9 @@ public interface InputFile extends Closeable {
   /** Fills the rest of {@code target} from {@code position}; throws if the file ends before. */
   void read(long position, ByteBuffer target) throws IOException;
 
+  /** A hint that these bytes will soon be read. It neither waits nor fails, whatever the range. */
+  default void prefetch(long position, long length) {}
+
   /** The bytes from the start. */
   InputStream stream() throws IOException;
 

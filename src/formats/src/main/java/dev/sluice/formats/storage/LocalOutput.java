@@ -40,7 +40,7 @@ final class LocalOutput extends AbstractOutput {
   }
 
   @Override
-  void append(ByteBuffer bytes) throws IOException {
+  protected void append(ByteBuffer bytes) throws IOException {
     try {
       draft.append(bytes);
     } catch (IOException e) {

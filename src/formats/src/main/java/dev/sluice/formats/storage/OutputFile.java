@@ -20,6 +20,9 @@ public interface OutputFile extends Closeable {
   /** Takes the bytes. Each write takes them all. Closing the channel does nothing. */
   WritableByteChannel channel();
 
+  /** Takes no more bytes, and does all that can be done before {@link #publish}. */
+  default void finish() throws IOException {}
+
   /** Makes the whole file visible at once. */
   void publish() throws IOException;
 }

@@ -1,6 +1,7 @@
 package dev.sluice.formats.storage;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,14 +12,35 @@ public interface Storage {
     return LocalStorage.INSTANCE;
   }
 
+  /**
+   * The machine's own file system, and S3 for a path that starts with {@code s3://} if {@code
+   * sluice-s3} is on the class path.
+   */
+  static Storage anywhere() {
+    return AnyStorage.INSTANCE;
+  }
+
   /** Whether the path names a folder. */
   boolean isFolder(String path) throws IOException;
 
   /** The file at the path, if there is one. Nothing is opened until it is read. */
   Optional<InputFile> find(String path) throws IOException;
 
+  /**
+   * A file that never changes, taken on trust, if that saves a round trip. Reading it fails if it
+   * is not there or has another size.
+   */
+  default Optional<InputFile> assume(String path, long size, Instant modified) throws IOException {
+    return Optional.empty();
+  }
+
   /** The files up to {@code depth} levels below a folder, ordered by path. */
   List<InputFile> list(String folder, int depth) throws IOException;
+
+  /** As {@link #list} with a depth of 1, but it may leave out names that start otherwise. */
+  default List<InputFile> listStartingWith(String folder, String start) throws IOException {
+    return list(folder, 1);
+  }
 
   /** Starts a file that appears at the path, replacing any other, only when it is published. */
   OutputFile create(String path) throws IOException;

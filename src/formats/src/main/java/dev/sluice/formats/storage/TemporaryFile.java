@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A hidden file that is deleted when it is closed, or when the JVM ends first, as on Ctrl-C. */
-final class TemporaryFile implements Closeable {
+public final class TemporaryFile implements Closeable {
   private static final Set<Path> LIVE = new HashSet<>();
   private static boolean exiting;
 
@@ -43,7 +43,7 @@ final class TemporaryFile implements Closeable {
   }
 
   /** A file in the system's temporary folder that only its owner can read. */
-  static TemporaryFile scratch() throws IOException {
+  public static TemporaryFile scratch() throws IOException {
     Path folder = Path.of(System.getProperty("java.io.tmpdir"));
     return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
         ? new TemporaryFile(
@@ -52,7 +52,8 @@ final class TemporaryFile implements Closeable {
         : new TemporaryFile(folder);
   }
 
-  Path path() {
+  /** Where it lies. */
+  public Path path() {
     return path;
   }
 
@@ -60,7 +61,8 @@ final class TemporaryFile implements Closeable {
     return channel;
   }
 
-  void append(ByteBuffer bytes) throws IOException {
+  /** Adds all of the bytes. */
+  public void append(ByteBuffer bytes) throws IOException {
     while (bytes.hasRemaining()) {
       channel.write(bytes);
     }

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_32LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.StorageException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -114,6 +115,9 @@ public final class TextInput extends InputStream {
   }
 
   private IOException explained(IOException e) {
+    if (e instanceof StorageException) {
+      return e;
+    }
     String reason =
         switch (e) {
           case CharacterCodingException _ ->

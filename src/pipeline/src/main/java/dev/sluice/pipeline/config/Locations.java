@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.config;
 
+import dev.sluice.formats.storage.StoragePaths;
 import dev.sluice.internal.Spelling;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -37,6 +38,9 @@ final class Locations {
 
   /** Without dots, doubled slashes or a slash at the end. */
   static String normal(String path) {
+    if (StoragePaths.isObject(path)) {
+      return StoragePaths.normal("s3" + path.substring(path.indexOf(':')));
+    }
     Matcher scheme = SCHEME.matcher(path);
     int start = scheme.lookingAt() ? scheme.end() : 0;
     return path.substring(0, start) + Path.of(path.substring(start)).normalize();
@@ -72,13 +76,13 @@ final class Locations {
     String named = key + " " + Spelling.quote(written);
     try {
       String base = baseDir != null ? baseDir : faults.file() + "/..";
-      String resolved =
-          absolute(isUri(written) ? written : Path.of(base).resolve(written).toString());
+      String resolved = absolute(isUri(written) ? written : StoragePaths.resolve(base, written));
       String mapped = mapped(normal(written));
       mapped = mapped != null ? mapped : mapped(resolved);
       String path = mapped != null ? mapped : resolved;
-      if (isUri(path)) {
-        faults.add(named + " is not on this machine; give it a folder with --map-path FROM=TO");
+      if (isUri(path) && !StoragePaths.isObject(path)) {
+        faults.add(
+            named + " is not on this machine or in S3; give it a folder with --map-path FROM=TO");
       } else if (writes
           && mapped == null
           && (!isWithin(path, warehouse) || path.equals(warehouse))) {
