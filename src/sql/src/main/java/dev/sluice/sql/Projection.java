@@ -6,6 +6,7 @@ import dev.sluice.internal.Fields;
 import dev.sluice.internal.Spelling;
 import java.io.Serial;
 import java.io.Serializable;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +20,21 @@ public final class Projection implements Serializable {
 
   private final String[] expressions;
   private final ZoneId zone;
+  private final @Nullable Instant now;
 
   Projection(List<String> expressions, ZoneId zone) {
+    this(expressions, zone, null);
+  }
+
+  private Projection(List<String> expressions, ZoneId zone, @Nullable Instant now) {
     this.expressions = expressions.toArray(String[]::new);
     this.zone = zone;
+    this.now = now;
+  }
+
+  /** The same list with the clock set, so that it reads the same wherever the list is bound. */
+  public Projection at(Instant time) {
+    return new Projection(List.of(expressions), zone, time);
   }
 
   /**
@@ -30,7 +42,7 @@ public final class Projection implements Serializable {
    * list first, and then the source's columns.
    */
   public Step where(String condition) {
-    return Step.of(condition, new SqlPlanner(condition, List.of(expressions), zone, null));
+    return Step.of(condition, new SqlPlanner(condition, List.of(expressions), zone, now));
   }
 
   /** Checks and plans the list for a schema that has no dictionary-encoded column. */
@@ -44,7 +56,8 @@ public final class Projection implements Serializable {
    * @throws InvalidStepException if an expression is not valid; its reason names the expression
    */
   public BoundProjection bind(Schema schema, @Nullable DictionaryProvider dictionaries) {
-    List<Binder.Output> outputs = select(new Binder(schema, dictionaries, Session.start(zone)));
+    Session session = now == null ? Session.start(zone) : Session.at(zone, now);
+    List<Binder.Output> outputs = select(new Binder(schema, dictionaries, session));
     return new BoundProjection(Fields.decoded(schema, dictionaries), outputs);
   }
 
