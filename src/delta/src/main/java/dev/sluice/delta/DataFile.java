@@ -3,26 +3,49 @@ package dev.sluice.delta;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.util.VectorUtils;
+import java.io.Serial;
+import java.io.Serializable;
 import java.net.URI;
-import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file that belongs to a version of a table. */
-public final class DataFile {
+public final class DataFile implements Serializable {
+  @Serial private static final long serialVersionUID = 1;
+
   private final String path;
   private final long size;
   private final long modified;
-  private final Map<String, @Nullable String> partitionValues =
+  private final TreeMap<String, @Nullable String> partitionValues =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final @Nullable DeletionVectorDescriptor deletions;
+  private final @Nullable Deletions deletions;
+
+  /** The parts of a {@link DeletionVectorDescriptor}, which cannot be sent to another process. */
+  private record Deletions(
+      String storageType, String where, @Nullable Integer offset, int size, long cardinality)
+      implements Serializable {
+    Deletions(DeletionVectorDescriptor vector) {
+      this(
+          vector.getStorageType(),
+          vector.getPathOrInlineDv(),
+          vector.getOffset().orElse(null),
+          vector.getSizeInBytes(),
+          vector.getCardinality());
+    }
+
+    DeletionVectorDescriptor descriptor() {
+      return new DeletionVectorDescriptor(
+          storageType, where, Optional.ofNullable(offset), size, cardinality);
+    }
+  }
 
   DataFile(AddFile action) {
     path = action.getPath();
     size = action.getSize();
     modified = action.getModificationTime();
     partitionValues.putAll(VectorUtils.<String, String>toJavaMap(action.getPartitionValues()));
-    deletions = action.getDeletionVector().orElse(null);
+    deletions = action.getDeletionVector().map(Deletions::new).orElse(null);
   }
 
   /** Its path as the log has it: a URI, which is usually relative to the table. */
@@ -42,11 +65,11 @@ public final class DataFile {
 
   /** What names its deletion vector, or the empty string if no row is deleted. */
   public String deletionId() {
-    return deletions == null ? "" : deletions.getUniqueId();
+    return deletions == null ? "" : deletions.descriptor().getUniqueId();
   }
 
   @Nullable DeletionVectorDescriptor deletions() {
-    return deletions;
+    return deletions == null ? null : deletions.descriptor();
   }
 
   /** The protocol makes an empty value NULL, whatever the type. */

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One of a table's Parquet files, with the table's columns and without its deleted rows. */
 final class DataFileSource implements Source {
-  private final DeltaTable table;
+  private final TableLayout table;
   private final DataFile file;
   private final Reshaper reshaper;
   private final long[] deletedRows;
@@ -37,12 +37,13 @@ final class DataFileSource implements Source {
   /** For each of the table's columns, its index in the file, or -1. */
   private final int[] ownColumns;
 
-  DataFileSource(DeltaTable table, DataFile file, BufferAllocator allocator) throws IOException {
+  DataFileSource(Log log, TableLayout table, DataFile file, BufferAllocator allocator)
+      throws IOException {
     this.table = table;
     this.file = file;
     reshaper = new Reshaper(allocator);
-    deletedRows = deletedRows(table.log(), file.deletions());
-    parquet = open(table.log(), file.locate(table.path()), allocator);
+    deletedRows = deletedRows(log, file.deletions());
+    parquet = open(log, file.locate(table.path()), allocator);
     ownColumns = new int[table.schema().getFields().size()];
     Arrays.setAll(
         ownColumns,

@@ -41,18 +41,19 @@ public final class DeltaTable {
   private final Log log;
   private final SnapshotImpl snapshot;
   private final Schema schema;
-  private final Schema storedSchema;
+  private final TableLayout layout;
 
   private DeltaTable(Log log, SnapshotImpl snapshot) {
     this.log = log;
     this.snapshot = snapshot;
     schema = DeltaTypes.toArrow(snapshot.getSchema(), Naming.LOGICAL);
-    storedSchema =
+    Schema storedSchema =
         switch (ColumnMapping.getColumnMappingMode(snapshot.getTableProperties())) {
           case NONE -> schema;
           case NAME -> DeltaTypes.toArrow(snapshot.getSchema(), Naming.PHYSICAL);
           case ID -> DeltaTypes.toArrow(snapshot.getSchema(), Naming.PHYSICAL_WITH_IDS);
         };
+    layout = new TableLayout(log.path(), schema, storedSchema, snapshot.getPartitionColumnNames());
   }
 
   /**
@@ -139,11 +140,9 @@ public final class DeltaTable {
         });
   }
 
-  /**
-   * The rows of one file, with the table's columns. Deleted rows are outside each chunk's start.
-   */
-  public Source open(DataFile file, BufferAllocator allocator) throws IOException {
-    return log.call(() -> new DataFileSource(this, file, allocator));
+  /** What it takes to read the {@link #files} one by one. */
+  public TableLayout layout() {
+    return layout;
   }
 
   /** All rows. */
@@ -169,7 +168,8 @@ public final class DeltaTable {
 
       @Override
       public Scan scan(boolean last) {
-        return new ChainedScan(files.size(), index -> open(files.get(index), allocator));
+        return new ChainedScan(
+            files.size(), index -> layout.open(log.storage(), files.get(index), allocator));
       }
     };
   }
@@ -180,10 +180,5 @@ public final class DeltaTable {
 
   SnapshotImpl snapshot() {
     return snapshot;
-  }
-
-  /** The columns under the names or ids that the files know them by. */
-  Schema storedSchema() {
-    return storedSchema;
   }
 }

@@ -3,18 +3,14 @@ package dev.sluice.delta;
 import dev.sluice.delta.DeltaTypes.Naming;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink;
-import dev.sluice.formats.input.Widening;
+import dev.sluice.formats.Sink.Encoded;
 import dev.sluice.formats.storage.Storage;
-import dev.sluice.internal.Fields;
+import io.delta.kernel.data.Row;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class DeltaWriter implements Sink {
   private final Log log;
   private final Commit commit;
-  private final List<Field> fields;
-  private final List<Integer> partitionColumns;
-  private final List<Integer> dataColumns;
-  private final NewFiles files;
-  private final BufferAllocator allocator;
-  private final Reshaper reshaper;
+  private final TableLayout layout;
+  private final DataWriter own;
   private final Map<String, String> records = new LinkedHashMap<>();
+  private WrittenFiles files = WrittenFiles.NONE;
   private boolean ownsFolder;
   private boolean mayBeCommitted;
 
@@ -45,27 +38,19 @@ public final class DeltaWriter implements Sink {
       BufferAllocator allocator)
       throws IOException {
     this.log = log;
-    this.allocator = allocator;
-    reshaper = new Reshaper(allocator);
     ownsFolder = !log.storage().isFolder(log.path());
     commit = log.call(() -> new Commit(log, base, replaces, definition));
-    fields = definition.schema().getFields();
-    List<String> names = fields.stream().map(Field::getName).toList();
-    partitionColumns = definition.partitionColumns().stream().map(names::indexOf).toList();
-    dataColumns =
-        IntStream.range(0, names.size())
-            .filter(i -> !partitionColumns.contains(i))
-            .boxed()
-            .toList();
     List<Field> logical = DeltaTypes.toArrow(commit.schema(), Naming.LOGICAL).getFields();
     List<Field> physical =
         DeltaTypes.toArrow(commit.schema(), Naming.PHYSICAL_WITH_IDS).getFields();
-    List<Field> stored = fields.stream().map(f -> physical.get(Reshaper.find(f, logical))).toList();
-    files =
-        new NewFiles(
-            log,
-            new Schema(dataColumns.stream().map(stored::get).toList()),
-            partitionColumns.stream().map(column -> stored.get(column).getName()).toList());
+    List<Field> stored =
+        definition.schema().getFields().stream()
+            .map(field -> physical.get(Reshaper.find(field, logical)))
+            .toList();
+    layout =
+        new TableLayout(
+            log.path(), definition.schema(), new Schema(stored), definition.partitionColumns());
+    own = new DataWriter(log.storage(), layout, allocator);
   }
 
   /** Starts the first version of a table. */
@@ -105,79 +90,31 @@ public final class DeltaWriter implements Sink {
     records.put(domain, text);
   }
 
+  /** How the rows of this version lie in files, for {@link DataWriter}s of the caller's. */
+  public TableLayout layout() {
+    return layout;
+  }
+
+  /** Takes over files that were written by {@link #layout}, to commit them or to delete them. */
+  public void adopt(WrittenFiles written) {
+    files = WrittenFiles.concat(List.of(files, written));
+  }
+
   /** Copies what it needs, and closes the batch before it returns. */
   @Override
   public Encoded encode(Batch batch) {
-    List<FieldVector> converted = new ArrayList<>();
-    List<Encoded> parts = new ArrayList<>();
-    try (batch) {
-      List<FieldVector> data = vectors(batch, dataColumns, converted);
-      var rows =
-          new VectorSchemaRoot(
-              data.stream().map(FieldVector::getField).toList(), data, batch.rowCount());
-      if (partitionColumns.isEmpty()) {
-        return files.encode(Partition.WHOLE, new Batch(rows, batch.dictionaries(), () -> {}));
-      }
-      Partition.split(
-          vectors(batch, partitionColumns, converted),
-          batch.rowCount(),
-          (partition, own) -> {
-            Batch part = Batch.of(own.gather(rows, batch.dictionaries(), allocator));
-            parts.add(files.encode(partition, part));
-          });
-      return new Parts(parts);
-    } catch (RuntimeException | Error e) {
-      parts.forEach(Encoded::close);
-      throw e;
-    } finally {
-      converted.forEach(FieldVector::close);
-    }
-  }
-
-  /** Data columns may stay encoded, as the Parquet writer sees through that. */
-  private List<FieldVector> vectors(
-      Batch batch, List<Integer> columns, List<FieldVector> converted) {
-    List<FieldVector> vectors = new ArrayList<>();
-    for (int column : columns) {
-      FieldVector vector = batch.rows().getVector(column);
-      Field wanted = fields.get(column);
-      if (partitionColumns.contains(column)
-          || !Widening.isSame(Fields.decoded(vector.getField(), batch.dictionaries()), wanted)) {
-        vector = reshaper.convert(vector, batch.dictionaries(), wanted);
-        converted.add(vector);
-      }
-      vectors.add(vector);
-    }
-    return vectors;
-  }
-
-  private record Parts(List<Encoded> parts) implements Encoded {
-    @Override
-    public long size() {
-      return parts.stream().mapToLong(Encoded::size).sum();
-    }
-
-    @Override
-    public void write() throws IOException {
-      for (Encoded part : parts) {
-        part.write();
-      }
-    }
-
-    @Override
-    public void close() {
-      parts.forEach(Encoded::close);
-    }
+    return own.encode(batch);
   }
 
   @Override
   public void finish() throws IOException {
-    files.finish();
+    own.finish();
+    adopt(own.handOver());
   }
 
   /** How many rows the finished files hold. */
   public long rowCount() {
-    return files.rowCount();
+    return files.finished().stream().mapToLong(WrittenFiles.Finished::rowCount).sum();
   }
 
   @Override
@@ -185,7 +122,8 @@ public final class DeltaWriter implements Sink {
     // After any failure but a conflict the commit may exist, and then it needs its files.
     mayBeCommitted = true;
     try {
-      var _ = log.call(() -> commit.run(files.actions(), records));
+      List<Row> actions = files.finished().stream().map(WrittenFiles.Finished::action).toList();
+      var _ = log.call(() -> commit.run(actions, records));
     } catch (CommitConflictException e) {
       mayBeCommitted = false;
       ownsFolder = false;
@@ -196,7 +134,8 @@ public final class DeltaWriter implements Sink {
   @Override
   public void close() throws IOException {
     if (!mayBeCommitted) {
-      files.abandon(ownsFolder);
+      adopt(own.handOver());
+      files.delete(log.storage(), log.path(), ownsFolder);
     }
   }
 }

@@ -4,33 +4,26 @@ import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink.Encoded;
 import dev.sluice.formats.parquet.ParquetSink;
 import dev.sluice.formats.storage.OutputFile;
-import io.delta.kernel.data.Row;
-import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.util.VectorUtils;
+import dev.sluice.formats.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
-import java.nio.file.DirectoryNotEmptyException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Parquet files of one commit: one for each partition, while memory allows. When the unwritten
+ * The Parquet files of one writer: one for each partition, while memory allows. When the unwritten
  * rows of many partitions outgrow it, the file that has waited longest for rows is ended.
  */
 final class NewFiles {
@@ -44,11 +37,12 @@ final class NewFiles {
 
   private static final long OPENED_BYTES = 1 << 20;
 
-  private final Log log;
+  private final Storage storage;
+  private final String table;
   private final Schema schema;
   private final List<String> partitionColumns;
   private final StructType deltaSchema;
-  private final String commitId = UUID.randomUUID().toString();
+  private final String writerId = UUID.randomUUID().toString();
 
   // Guarded by this: workers look up the file for a batch.
   private final Map<Partition, NewFile> current = new HashMap<>();
@@ -58,13 +52,13 @@ final class NewFiles {
   // Used by one thread at a time, in the order of the rows.
   private final SequencedSet<NewFile> byLastWrite = new LinkedHashSet<>();
   private final List<String> paths = new ArrayList<>();
-  private final List<Row> actions = new ArrayList<>();
+  private final List<WrittenFiles.Finished> finished = new ArrayList<>();
   private long heldBytes;
-  private long rowCount;
 
   /** All names are physical, and the schema has no partition column. */
-  NewFiles(Log log, Schema schema, List<String> partitionColumns) {
-    this.log = log;
+  NewFiles(Storage storage, String table, Schema schema, List<String> partitionColumns) {
+    this.storage = storage;
+    this.table = table;
     this.schema = schema;
     this.partitionColumns = partitionColumns;
     deltaSchema = DeltaTypes.toDelta(schema.getFields(), null);
@@ -143,35 +137,16 @@ final class NewFiles {
     }
   }
 
-  /** What adds the finished files to the table. */
-  List<Row> actions() {
-    return actions;
-  }
-
-  long rowCount() {
-    return rowCount;
-  }
-
-  /** Deletes all that was written and, if asked to, the folders that this leaves empty. */
-  void abandon(boolean withFolders) throws IOException {
+  /** Drops the files that are not finished, and forgets all. */
+  WrittenFiles handOver() throws IOException {
     for (NewFile file : unfinished()) {
       file.discardDraft();
+      forget(file);
     }
-    Set<String> folders = new TreeSet<>(Comparator.reverseOrder());
-    for (String path : paths) {
-      log.storage().delete(log.path() + "/" + path);
-      for (int end = path.length(); withFolders && end >= 0; ) {
-        end = path.lastIndexOf('/', end - 1);
-        folders.add(log.path() + "/" + path.substring(0, end + 1));
-      }
-    }
-    for (String folder : folders) {
-      try {
-        log.storage().delete(folder);
-      } catch (DirectoryNotEmptyException _) {
-        // Another writer uses it.
-      }
-    }
+    var written = new WrittenFiles(List.copyOf(paths), List.copyOf(finished));
+    paths.clear();
+    finished.clear();
+    return written;
   }
 
   /** A file, which takes a descriptor only when its first row group is ready. */
@@ -188,7 +163,7 @@ final class NewFiles {
     NewFile(Partition partition, int number) {
       this.partition = partition;
       path =
-          partition.folder(partitionColumns) + "part-%05d-%s".formatted(number, commitId) + SUFFIX;
+          partition.folder(partitionColumns) + "part-%05d-%s".formatted(number, writerId) + SUFFIX;
       sink = new ParquetSink(this, schema, new MapDictionaryProvider());
     }
 
@@ -202,7 +177,7 @@ final class NewFiles {
     public int write(ByteBuffer bytes) throws IOException {
       if (draft == null) {
         paths.add(path);
-        draft = log.storage().createNew(log.path() + "/" + path);
+        draft = storage.createNew(table + "/" + path);
       }
       hold(OPENED_BYTES);
       int count = draft.channel().write(bytes);
@@ -216,24 +191,15 @@ final class NewFiles {
       discardDraft();
       forget(this);
       heldBytes -= held;
-      rowCount += sink.rowCount();
-      actions.add(SingleAction.createAddFileSingleAction(action()));
-    }
-
-    private Row action() {
-      return AddFile.createAddFileRow(
-          deltaSchema,
-          // The log holds a URI, so the escapes in a folder's name are escaped again.
-          path.replace("%", "%25"),
-          VectorUtils.stringStringMapValue(partition.byName(partitionColumns)),
-          size,
-          System.currentTimeMillis(),
-          /* data change */ true,
-          /* deletion vector */ Optional.empty(),
-          /* tags */ Optional.empty(),
-          /* base row id */ Optional.empty(),
-          /* row commit version */ Optional.empty(),
-          Optional.of(FileStatistics.of(sink.rowCount(), sink.statistics(), deltaSchema)));
+      finished.add(
+          new WrittenFiles.Finished(
+              path,
+              partition.byName(partitionColumns),
+              size,
+              System.currentTimeMillis(),
+              sink.rowCount(),
+              FileStatistics.of(sink.rowCount(), sink.statistics(), deltaSchema)
+                  .serializeAsJson(deltaSchema)));
     }
 
     void discardDraft() throws IOException {

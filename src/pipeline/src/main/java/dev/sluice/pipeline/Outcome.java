@@ -1,8 +1,10 @@
 package dev.sluice.pipeline;
 
 import dev.sluice.Waterfall;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +49,23 @@ public record Outcome(
    * @param failures for each of the stage's expectations, how many of the rows that passed the
    *     where clauses failed it
    */
-  public record Counts(Waterfall waterfall, List<Long> failures) {}
+  public record Counts(Waterfall waterfall, List<Long> failures) {
+    /** The counts of no rows. */
+    public static Counts none(Rules rules) {
+      var steps = rules.where().stream().map(sql -> new Waterfall.StepCount(sql, 0, 0, 0, null));
+      return new Counts(
+          new Waterfall(0, steps.toList()), Collections.nCopies(rules.expectations().size(), 0L));
+    }
+
+    /** Adds the counts of the same rules on the next part of the input. */
+    public Counts plus(Counts next) {
+      return new Counts(
+          waterfall.plus(next.waterfall),
+          IntStream.range(0, failures.size())
+              .mapToObj(rule -> failures.get(rule) + next.failures.get(rule))
+              .toList());
+    }
+  }
 
   /**
    * A new version of a table.

@@ -29,10 +29,15 @@ public record Rules(
     expectations = List.copyOf(expectations);
   }
 
+  /** The where clauses, then the conditions of the expectations. */
+  public List<String> conditions() {
+    return Stream.concat(where.stream(), expectations.stream().map(Expectation::condition))
+        .toList();
+  }
+
   /** Whether the same rows may give another result later. */
   public boolean readsClock() {
-    return Stream.of(select, where, expectations.stream().map(Expectation::condition).toList())
-        .flatMap(List::stream)
+    return Stream.concat(select.stream(), conditions().stream())
         .anyMatch(sql -> CLOCK.matcher(sql).find());
   }
 }

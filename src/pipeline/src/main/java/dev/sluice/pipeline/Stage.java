@@ -1,6 +1,9 @@
 package dev.sluice.pipeline;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,22 @@ public record Stage(
   /** The main table, then the quarantine table if there is one. */
   public List<Target> targets() {
     return quarantine == null ? List.of(target) : List.of(target, quarantine);
+  }
+
+  /** The whole select list. From a folder, it starts with the columns that the files give. */
+  public List<String> select(Schema source) {
+    int own =
+        input instanceof Input.Folder folder
+            ? source.getFields().size() - (folder.columns().fromMetadata().isEmpty() ? 0 : 1)
+            : 0;
+    return Stream.concat(
+            source.getFields().stream().limit(own).map(Stage::quoted), rules.select().stream())
+        .toList();
+  }
+
+  /** A column's name as SQL. */
+  public static String quoted(Field column) {
+    return "`" + column.getName().replace("`", "``") + "`";
   }
 
   /** A fault in the flow's own entry. */

@@ -9,6 +9,7 @@ import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.Layer;
+import dev.sluice.pipeline.Reach;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.Target;
 import java.io.IOException;
@@ -110,10 +111,10 @@ public final class Ledger {
   }
 
   /**
-   * What the table lacks of a source table. New files are added to it if nothing else has changed,
-   * and otherwise it is rebuilt.
+   * What the table lacks of a source table. New files are added to it if nothing else has changed
+   * and the rules take each row alone. Otherwise it is rebuilt.
    */
-  public Backlog behind(DeltaTable source, List<SourceFile> files, ZoneId zone) {
+  public Backlog behind(DeltaTable source, List<SourceFile> files, ZoneId zone, Reach reach) {
     String rules = digest(zone, source.schemaText());
     if (intake != null && !intake.source().isEmpty() && !fullRefresh) {
       throw refused("was made from the folder " + intake.source() + "; use --full-refresh");
@@ -123,7 +124,8 @@ public final class Ledger {
             && !fullRefresh
             && intake.rules().equals(rules)
             && intake.tableVersion() + 1 == nextVersion()
-            && !stage.rules().readsClock()
+            && (reach == Reach.ROW
+                || (reach == Reach.INPUT && files.size() == intake.files().size()))
             && new HashSet<>(files).containsAll(intake.files().values());
     if (intake == null || !continues) {
       if (intake != null && stage.layer() == Layer.BRONZE && !allowsReset()) {
@@ -154,7 +156,7 @@ public final class Ledger {
     List<String> lost = new ArrayList<>();
     List<String> changed = new ArrayList<>();
     for (SourceFile file : gone.values()) {
-      (landing.isEmptied(file) ? changed : lost).add(landing.locate(file));
+      (landing.contents().isEmptied(file) ? changed : lost).add(landing.contents().locate(file));
     }
     if (fullRefresh) {
       if (!lost.isEmpty()) {
@@ -174,7 +176,7 @@ public final class Ledger {
       if (taken == null) {
         fresh.add(file);
       } else if (!isSame(landing, file, taken, sameSource)) {
-        changed.add(landing.locate(file));
+        changed.add(landing.contents().locate(file));
         fresh.add(file);
       }
     }
@@ -198,7 +200,7 @@ public final class Ledger {
       Landing landing, SourceFile file, SourceFile taken, boolean sameSource) throws IOException {
     return file.size() == taken.size()
         && ((sameSource && file.modified() == taken.modified())
-            || landing.withChecksum(file).check().equals(taken.check()));
+            || landing.contents().withChecksum(file).check().equals(taken.check()));
   }
 
   /** Renaming keeps a file's time, which tells it from a new delivery of the same bytes. */
@@ -207,12 +209,12 @@ public final class Ledger {
     Map<String, SourceFile> byStamp = new HashMap<>();
     gone.forEach(file -> byStamp.put(stamp(file), file));
     for (SourceFile file : gone.isEmpty() ? List.<SourceFile>of() : fresh) {
-      SourceFile earlier = byStamp.get(stamp(landing.withChecksum(file)));
+      SourceFile earlier = byStamp.get(stamp(landing.contents().withChecksum(file)));
       if (earlier != null) {
         throw new DataException(
             ("%s was taken in as %s, and %s would hold its rows twice. Put it back, move it out of"
                     + " the source, or touch it to add them again")
-                .formatted(landing.locate(file), earlier.path(), target.name()));
+                .formatted(landing.contents().locate(file), earlier.path(), target.name()));
       }
     }
   }
@@ -227,10 +229,10 @@ public final class Ledger {
     Set<String> contents = new HashSet<>();
     gone.forEach(file -> contents.add(file.size() + " " + file.check()));
     for (SourceFile file : gone.isEmpty() ? List.<SourceFile>of() : fresh) {
-      if (contents.contains(file.size() + " " + landing.withChecksum(file).check())) {
+      if (contents.contains(file.size() + " " + landing.contents().withChecksum(file).check())) {
         throw refused(
             "took in %s under an earlier source_path, and would hold its rows twice"
-                .formatted(landing.locate(file)));
+                .formatted(landing.contents().locate(file)));
       }
     }
   }

@@ -1,175 +1,145 @@
 package dev.sluice.pipeline.run;
 
-import dev.sluice.delta.CommitConflictException;
-import dev.sluice.delta.DeltaTable;
-import dev.sluice.delta.DeltaWriter;
+import dev.sluice.DataException;
+import dev.sluice.SluiceException;
+import dev.sluice.delta.DataWriter;
+import dev.sluice.delta.WrittenFiles;
 import dev.sluice.formats.Sink.Encoded;
-import dev.sluice.pipeline.Outcome;
-import dev.sluice.pipeline.Outcome.Commit;
+import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.Outcome.Counts;
 import dev.sluice.pipeline.Outcome.Status;
-import dev.sluice.pipeline.intake.Backlog;
-import dev.sluice.pipeline.intake.Ledger;
-import dev.sluice.pipeline.intake.SourceFile;
+import dev.sluice.pipeline.run.Delivery.Failure;
+import dev.sluice.pipeline.run.Order.Destination;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One stage's share of a pass over an input: its writers, its counts, and whether it has failed.
  */
 final class Branch implements Closeable {
-  private final Job job;
+  private final Order order;
+  private final BoundRules rules;
   private final Router router;
-  private final List<Writing> writings = new ArrayList<>();
-  private final List<Commit> commits = new ArrayList<>();
+  private final List<DataWriter> writers = new ArrayList<>();
   private Counts counts;
-  private volatile @Nullable Outcome failure;
+  private volatile @Nullable Failure failure;
 
-  /** A table that gets a new version. */
-  private record Writing(
-      Backlog backlog, Set<SourceFile> files, DeltaWriter writer, boolean isMain) {}
+  /** The stage's rows of one chunk, or why it has none. */
+  record Share(Branch branch, Router.@Nullable Routed routed, @Nullable SluiceException failure) {
+    List<Encoded> encoded() {
+      return routed == null ? List.of() : routed.encoded();
+    }
 
-  /** No file is made until rows are written, so there is nothing to close if this throws. */
-  Branch(Job job, RunOptions options, BufferAllocator allocator) throws IOException {
-    this.job = job;
-    var expectations = job.stage().rules().expectations();
-    router = new Router(job.rules(), expectations, job.feed().schema(), allocator);
-    counts =
-        new Counts(
-            job.rules().where().emptyWaterfall(), Collections.nCopies(expectations.size(), 0L));
-    for (Job.Table table : job.tables()) {
-      if (table.needsCommit()) {
-        Backlog backlog = table.backlog();
-        DeltaTable base = backlog.ledger().table();
-        String path = backlog.ledger().target().path();
-        DeltaWriter writer =
-            base == null
-                ? DeltaWriter.create(options.storage(), path, table.definition(), allocator)
-                : backlog.replaces()
-                    ? DeltaWriter.replace(base, table.definition(), allocator)
-                    : DeltaWriter.append(base, table.definition(), allocator);
-        boolean isMain = backlog.ledger().target().equals(job.stage().target());
-        writings.add(new Writing(backlog, new LinkedHashSet<>(backlog.files()), writer, isMain));
-      }
+    void close() {
+      encoded().forEach(Encoded::close);
     }
   }
 
-  Job job() {
-    return job;
+  /** No file is made until rows are written, so there is nothing to close if this throws. */
+  Branch(Order order, BoundRules rules, Storage storage, BufferAllocator allocator) {
+    this.order = order;
+    this.rules = rules;
+    router = new Router(rules, order.stage().rules().expectations(), allocator);
+    counts = Counts.none(order.stage().rules());
+    for (Destination table : order.destinations()) {
+      writers.add(new DataWriter(storage, table.layout(), allocator));
+    }
   }
 
-  /** The files that either table lacks. */
-  List<SourceFile> files() {
-    return writings.stream().flatMap(writing -> writing.files.stream()).distinct().toList();
+  /** The input's columns that it reads. */
+  Set<Integer> columns() {
+    return order.wantsFiles() ? rules.columns() : Set.of();
   }
 
   boolean hasFailed() {
     return failure != null;
   }
 
-  boolean wants(SourceFile file) {
-    return !hasFailed() && writings.stream().anyMatch(writing -> writing.files.contains(file));
+  /** Whether it still has use for any rows of the pass. */
+  boolean isReading() {
+    return !hasFailed() && order.wantsFiles();
   }
 
-  /** On any thread. */
-  Router.Routed route(SourceFile file, Router.Rows rows) {
-    return router.route(rows, writer(file, true), writer(file, false));
+  boolean wants(Predicate<Destination> lacksRows) {
+    return !hasFailed() && order.destinations().stream().anyMatch(lacksRows);
   }
 
-  private @Nullable DeltaWriter writer(SourceFile file, boolean isMain) {
-    for (Writing writing : writings) {
-      if (writing.isMain == isMain && writing.files.contains(file)) {
-        return writing.writer;
+  /**
+   * Routes a chunk, on any thread.
+   *
+   * @param fault a malformed record. It comes after the rows, so it counts only if none of them
+   *     fails
+   */
+  Share share(Predicate<Destination> lacksRows, Router.Rows rows, @Nullable DataException fault) {
+    try {
+      return new Share(
+          this, router.route(rows, writer(lacksRows, true), writer(lacksRows, false)), fault);
+    } catch (DataException | ExpectationFailure e) {
+      return new Share(this, null, e);
+    }
+  }
+
+  private @Nullable DataWriter writer(Predicate<Destination> lacksRows, boolean isMain) {
+    for (int i = 0; i < writers.size(); i++) {
+      Destination table = order.destinations().get(i);
+      if (table.isMain() == isMain && lacksRows.test(table)) {
+        return writers.get(i);
       }
     }
     return null;
   }
 
-  /** In the order of the chunks. */
-  void write(Router.Routed routed) throws IOException {
-    for (Encoded rows : routed.encoded()) {
-      rows.write();
+  /** Writes a share or fails by it, in the order of the chunks. */
+  void accept(Share share, LongFunction<String> place) {
+    if (share.failure instanceof ExpectationFailure e) {
+      fail(new Failure(Status.EXPECTATION_FAILED, place.apply(e.row()) + ": " + e.getMessage()));
+    } else if (share.failure instanceof DataException e) {
+      fail(Failure.of(new DataException(place.apply(e.rowIndex()) + ": " + e.reason())));
+    } else if (share.routed != null && !hasFailed()) {
+      try {
+        for (Encoded rows : share.encoded()) {
+          rows.write();
+        }
+        counts = counts.plus(share.routed.counts());
+      } catch (IOException | DataException e) {
+        fail(Failure.of(e));
+      }
     }
-    List<Long> before = counts.failures();
-    List<Long> more = routed.counts().failures();
-    counts =
-        new Counts(
-            counts.waterfall().plus(routed.counts().waterfall()),
-            IntStream.range(0, more.size()).mapToObj(i -> before.get(i) + more.get(i)).toList());
   }
 
   /** Ends the stage. Only the first failure counts. */
-  void fail(Status status, String message) {
+  void fail(Failure reason) {
     if (failure == null) {
-      failure = new Outcome(job.stage(), status, null, List.copyOf(commits), message, job.notes());
+      failure = reason;
     }
   }
 
-  static String describe(Exception e) {
-    if (e instanceof FileSystemException file && file.getReason() == null) {
-      return e instanceof NoSuchFileException ? file.getFile() + ": no such file" : e.toString();
-    }
-    // The readers name the flags of sluice filter.
-    return Objects.requireNonNullElse(e.getMessage(), e.toString())
-        .replace("with --encoding", "with the reader option encoding")
-        .replace("say --quote none", "set the reader option quote to \"\"");
-  }
-
-  /** Ends the files, so that only the commits are left to do. */
-  void finish() throws IOException {
-    for (Writing writing : writings) {
-      writing.writer.finish();
-    }
-  }
-
-  /**
-   * Commits the quarantine table first, so that no reader misses a row in both.
-   *
-   * @throws CommitConflictException if another run came first
-   */
-  void commit() throws IOException {
-    for (Writing writing : writings) {
-      List<SourceFile> taken = new ArrayList<>();
-      for (SourceFile file : writing.files) {
-        taken.add(job.feed().sealed(file));
+  /** Ends the files and hands them over, so that only the commits are left to do. */
+  Delivery deliver() throws IOException {
+    try {
+      for (int i = 0; i < writers.size() && !hasFailed(); i++) {
+        writers.get(i).finish();
       }
-      writing.backlog.ledger().records(writing.backlog, taken).forEach(writing.writer::record);
+    } catch (IOException | SluiceException e) {
+      fail(Failure.of(e));
     }
-    for (Writing writing : writings.reversed()) {
-      writing.writer.publish();
-      Ledger ledger = writing.backlog.ledger();
-      commits.addFirst(
-          new Commit(
-              ledger.target(),
-              ledger.nextVersion(),
-              writing.backlog.replaces(),
-              writing.files.size(),
-              writing.writer.rowCount()));
+    List<WrittenFiles> files = new ArrayList<>();
+    for (DataWriter writer : writers) {
+      files.add(writer.handOver());
     }
-  }
-
-  Outcome outcome() {
-    return Objects.requireNonNullElseGet(
-        failure,
-        () ->
-            new Outcome(job.stage(), Status.DONE, counts, List.copyOf(commits), null, job.notes()));
+    return new Delivery(counts, files, failure);
   }
 
   @Override
   public void close() throws IOException {
-    for (Writing writing : writings) {
-      writing.writer.close();
-    }
+    IOUtils.close(writers.toArray(Closeable[]::new));
   }
 }

@@ -59,10 +59,10 @@ final class Checker {
       return new Forecast(stage, "", true);
     } catch (InvalidOptionException | DataException | IOException e) {
       if (e instanceof InvalidOptionException) {
-        faults.add(stage.fault(Branch.describe(e)));
+        faults.add(stage.fault(Delivery.Failure.of(e).message()));
       }
-      faults.addAll(BoundRules.syntaxFaults(stage));
-      return new Forecast(stage, Branch.describe(e), true);
+      faults.addAll(preparer.rules().syntaxFaults(stage));
+      return new Forecast(stage, Delivery.Failure.of(e).message(), true);
     }
   }
 
@@ -99,7 +99,7 @@ final class Checker {
     Preparer.Look look = looks.computeIfAbsent(stage.input(), _ -> preparer.new Look());
     Optional<Job> job = look.job(stage, ledgers);
     if (job.isEmpty()) {
-      faults.addAll(BoundRules.syntaxFaults(stage));
+      faults.addAll(preparer.rules().syntaxFaults(stage));
       return "wait, as " + look.waiting(stage) + ". Its rules were checked only for syntax";
     }
     for (Job.Table table : job.get().tables()) {
@@ -119,10 +119,10 @@ final class Checker {
   private String afterAnother(Stage stage, Input.Table input) {
     Schema source = comingSchemas.get(input.path());
     if (source == null) {
-      faults.addAll(BoundRules.syntaxFaults(stage));
+      faults.addAll(preparer.rules().syntaxFaults(stage));
       return "wait for " + input.name() + ". Its rules were checked only for syntax";
     }
-    BoundRules rules = BoundRules.of(stage, source, options.zone());
+    RuleChecker.Checked rules = preparer.rules().check(stage, source);
     for (int i = 0; i < stage.targets().size(); i++) {
       comingSchemas.put(stage.targets().get(i).path(), rules.definitions().get(i).schema());
     }

@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.run;
 
 import dev.sluice.formats.Batch;
+import dev.sluice.formats.ChainedScan;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.Source;
 import dev.sluice.pipeline.intake.SourceFile;
@@ -18,6 +19,9 @@ interface Feed {
   /** All rows of a chunk, for some columns of the schema, on any thread. They may be encoded. */
   Batch read(SourceFile file, Chunk chunk, List<Integer> columns) throws IOException;
 
-  /** A file that has been read, as a table is to record it. */
-  SourceFile sealed(SourceFile file) throws IOException;
+  /** The chunks of some pieces, each of which knows the index of its piece. */
+  default ChainedScan scan(List<Piece> pieces) {
+    return new ChainedScan(
+        pieces.size(), index -> pieces.get(index).of(open(pieces.get(index).file())));
+  }
 }

@@ -11,8 +11,8 @@ import dev.sluice.formats.storage.InputFile;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Spelling;
 import dev.sluice.pipeline.Input;
-import dev.sluice.pipeline.intake.Landing;
 import dev.sluice.pipeline.intake.SourceFile;
+import dev.sluice.pipeline.intake.SourceFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.ZoneOffset;
@@ -32,47 +32,49 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
-/**
- * Opens a folder's files, and remembers their columns for the length of a run: finding those can
- * take a pass over a file, and both the check and the run ask.
- */
+/** Opens a folder's files, and finds their columns. */
 final class FileSources implements Closeable {
   private static final Pattern OTHER_SEPARATOR = Pattern.compile("[;|\\t]");
 
   private final Input.Folder folder;
+  private final SourceFolder contents;
   private final Workforce workforce;
   private final BufferAllocator allocator;
-  private final Map<SourceFile, List<Field>> columns = new HashMap<>();
 
   /** JSON sources whose keys are known, until they are read. They hold no descriptor. */
   private final Map<SourceFile, Source> surveyed = new HashMap<>();
 
-  FileSources(Input.Folder folder, Workforce workforce, BufferAllocator allocator) {
+  FileSources(
+      Input.Folder folder, SourceFolder contents, Workforce workforce, BufferAllocator allocator) {
     this.folder = folder;
+    this.contents = contents;
     this.workforce = workforce;
     this.allocator = allocator;
   }
 
-  Format format(SourceFile file) {
+  private Format format(SourceFile file) {
+    return format(folder, file);
+  }
+
+  static Format format(Input.Folder folder, SourceFile file) {
     return folder.format() != null ? folder.format() : Format.ofPath(file.path()).orElseThrow();
   }
 
   /** A file's own columns. One that holds nothing has the Null type, which fits any other. */
-  List<Field> columns(Landing landing, SourceFile file) throws IOException {
-    List<Field> known = columns.get(file);
-    if (known == null) {
-      boolean typed = folder.columns().inferred();
-      Source source = open(landing, file, folder.options().toBuilder().inferTypes(typed).build());
-      known = evidence(source, typed);
-      if (typed || !format(file).isText() || format(file).isDelimited()) {
-        source.close();
-      } else {
-        surveyed.put(file, source);
-      }
-      known = typed && format(file).isText() ? castable(landing, file, known) : known;
-      columns.put(file, known);
+  List<Field> columns(SourceFile file) throws IOException {
+    boolean typed = folder.columns().inferred();
+    Source earlier = surveyed.get(file);
+    if (earlier != null) {
+      return evidence(earlier, typed);
     }
-    return known;
+    Source source = open(file, folder.options().toBuilder().inferTypes(typed).build());
+    List<Field> found = evidence(source, typed);
+    if (typed || !format(file).isText() || format(file).isDelimited()) {
+      source.close();
+    } else {
+      surveyed.put(file, source);
+    }
+    return typed && format(file).isText() ? castable(file, found) : found;
   }
 
   private static List<Field> evidence(Source source, boolean typed) {
@@ -90,8 +92,7 @@ final class FileSources implements Closeable {
    * Inference knows spellings that Spark's cast does not, such as 31/01/2024 and 1,234.5. Those
    * columns stay text, as their type would turn them into NULL.
    */
-  private List<Field> castable(Landing landing, SourceFile file, List<Field> inferred)
-      throws IOException {
+  private List<Field> castable(SourceFile file, List<Field> inferred) throws IOException {
     Map<String, Field> typed = new HashMap<>();
     for (Field field : inferred) {
       Field stored = FolderSchema.storable(field);
@@ -103,7 +104,7 @@ final class FileSources implements Closeable {
       return inferred;
     }
     Set<String> misread = ConcurrentHashMap.newKeySet();
-    try (Source source = open(landing, file, folder.options())) {
+    try (Source source = open(file, folder.options())) {
       List<Field> fields = source.schema().getFields();
       workforce.forEachBatch(
           source,
@@ -130,13 +131,13 @@ final class FileSources implements Closeable {
   }
 
   /** A file to read, with its text as strings. The caller closes it. */
-  Source open(Landing landing, SourceFile file) throws IOException {
+  Source open(SourceFile file) throws IOException {
     Source source = surveyed.remove(file);
-    return source != null ? source : open(landing, file, folder.options());
+    return source != null ? source : open(file, folder.options());
   }
 
-  private Source open(Landing landing, SourceFile file, ReadOptions options) throws IOException {
-    InputFile input = landing.open(file);
+  private Source open(SourceFile file, ReadOptions options) throws IOException {
+    InputFile input = contents.open(file);
     Closeable opened = input;
     try {
       Source source = format(file).open(input, withoutFolderColumns(options, file), allocator);

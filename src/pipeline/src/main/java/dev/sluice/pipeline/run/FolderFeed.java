@@ -12,13 +12,10 @@ import dev.sluice.formats.input.Partitions;
 import dev.sluice.formats.input.Widening;
 import dev.sluice.internal.Fields;
 import dev.sluice.pipeline.Input;
-import dev.sluice.pipeline.intake.Landing;
 import dev.sluice.pipeline.intake.SourceFile;
-import dev.sluice.sql.SparkSql;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,16 +34,9 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A folder's files as input: their values under given columns, then the column of rescued values,
- * then {@code _metadata} if it is wanted. It reads every column, as any may need rescuing.
- */
+/** A folder's files as input. It reads every column, as any may need rescuing. */
 final class FolderFeed implements Feed {
-  private static final String METADATA_TYPE =
-      " STRUCT<file_path: STRING, file_name: STRING, file_size: BIGINT, file_block_start: BIGINT,"
-          + " file_block_length: BIGINT, file_modification_time: TIMESTAMP>";
-
-  private final Landing landing;
+  private final String root;
   private final FileSources sources;
   private final ZoneId zone;
   private final BufferAllocator allocator;
@@ -60,28 +50,19 @@ final class FolderFeed implements Feed {
   private final Map<SourceFile, Integer> columnCounts = new ConcurrentHashMap<>();
 
   FolderFeed(
-      Landing landing,
-      FileSources sources,
-      Input.Columns rules,
-      List<Field> columns,
-      ZoneId zone,
-      BufferAllocator allocator) {
-    this.landing = landing;
+      Reading.OfFolder reading, FileSources sources, ZoneId zone, BufferAllocator allocator) {
+    root = reading.root();
     this.sources = sources;
     this.zone = zone;
     this.allocator = allocator;
     reshaper = new Reshaper(allocator);
-    rescuedColumn = columns.size();
+    schema = reading.schema();
+    rescuedColumn = reading.columns().size();
+    Input.Columns rules = reading.folder().columns();
     chosenTypes =
         Stream.concat(rules.declared().stream(), rules.hints().stream())
             .map(field -> FolderSchema.fold(field.getName()))
             .collect(Collectors.toSet());
-    List<Field> fields = new ArrayList<>(columns);
-    fields.add(Field.nullable(rules.rescued(), ArrowType.Utf8.INSTANCE));
-    if (!rules.fromMetadata().isEmpty()) {
-      fields.addAll(SparkSql.schema(Input.Columns.METADATA + METADATA_TYPE).getFields());
-    }
-    schema = new Schema(fields);
   }
 
   @Override
@@ -91,14 +72,9 @@ final class FolderFeed implements Feed {
 
   @Override
   public Source open(SourceFile file) throws IOException {
-    Source source = sources.open(landing, file);
+    Source source = sources.open(file);
     columnCounts.put(file, source.schema().getFields().size());
     return source;
-  }
-
-  @Override
-  public SourceFile sealed(SourceFile file) throws IOException {
-    return landing.sealed(file);
   }
 
   @Override
@@ -199,7 +175,7 @@ final class FolderFeed implements Feed {
     }
 
     private FieldVector metadata(Field field) {
-      String path = landing.locate(file);
+      String path = root + file.path();
       String json =
           TextCasts.JSON
               .createObjectNode()

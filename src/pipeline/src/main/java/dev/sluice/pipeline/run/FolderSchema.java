@@ -11,8 +11,8 @@ import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.Input.NewColumns;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.intake.Backlog;
-import dev.sluice.pipeline.intake.Landing;
 import dev.sluice.pipeline.intake.SourceFile;
+import dev.sluice.pipeline.intake.SourceFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,8 +46,8 @@ final class FolderSchema {
       Input.Columns rules,
       List<Backlog> backlogs,
       Collection<SourceFile> files,
-      Landing landing,
-      FileSources sources)
+      SourceFolder folder,
+      FileFacts<List<Field>> columns)
       throws IOException {
     FolderSchema schema = new FolderSchema(rules);
     rules.declared().forEach(schema::fix);
@@ -57,13 +57,14 @@ final class FolderSchema {
     }
     boolean isFirst = schema.fixed.isEmpty();
     if (isFirst || rules.newColumns() != NewColumns.RESCUE) {
+      columns.learn(files);
       for (SourceFile file : files) {
-        sources.columns(landing, file).forEach(schema::find);
+        columns.of(file).forEach(schema::find);
         if (!isFirst && rules.newColumns() == NewColumns.FAIL && !schema.found.isEmpty()) {
           throw new DataException(
               "%s has the new column '%s', and cloudFiles.schemaEvolutionMode is failOnNewColumns"
                   .formatted(
-                      landing.locate(file), schema.found.values().iterator().next().getName()));
+                      folder.locate(file), schema.found.values().iterator().next().getName()));
         }
       }
     }

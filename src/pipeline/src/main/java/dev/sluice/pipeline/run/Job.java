@@ -11,9 +11,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /**
  * A stage that is ready to run against the tables as they were when it was prepared.
  *
+ * @param delegated as in {@link Order}
  * @param tables the main one first
  */
-record Job(Stage stage, Feed feed, BoundRules rules, List<Table> tables, List<String> notes) {
+record Job(
+    Stage stage, Reading reading, boolean delegated, List<Table> tables, List<String> notes) {
 
   /** One of the stage's tables, what it lacks, and the columns that it is given. */
   record Table(Backlog backlog, TableDefinition definition) {

@@ -1,7 +1,6 @@
 package dev.sluice.pipeline.run;
 
 import dev.sluice.delta.DeltaTable;
-import dev.sluice.formats.Workforce;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.Target;
@@ -9,7 +8,6 @@ import dev.sluice.pipeline.intake.Backlog;
 import dev.sluice.pipeline.intake.Landing;
 import dev.sluice.pipeline.intake.Ledger;
 import dev.sluice.pipeline.intake.SourceFile;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,19 +16,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the tables and the input of stages, and works out their jobs. It writes nothing. */
-final class Preparer implements Closeable {
+final class Preparer {
   private final RunOptions options;
-  private final BufferAllocator allocator;
-  private final Map<Input.Folder, FileSources> sources = new HashMap<>();
+  private final Engine engine;
+  private final RuleChecker rules;
 
-  Preparer(RunOptions options, BufferAllocator allocator) {
+  /** Finding a file's columns can take a pass over it, and both the check and the run ask. */
+  private final Map<Chore.Survey, FileFacts<List<Field>>> surveys = new HashMap<>();
+
+  Preparer(RunOptions options, Engine engine) {
     this.options = options;
-    this.allocator = allocator;
+    this.engine = engine;
+    rules = new RuleChecker(engine, options.zone());
+  }
+
+  RuleChecker rules() {
+    return rules;
   }
 
   /** A stage's tables as they are now. */
@@ -44,9 +49,9 @@ final class Preparer implements Closeable {
 
   /** One look at an input, taken when it is first needed, for ledgers that were loaded before. */
   final class Look {
-    private final Map<List<Field>, FolderFeed> feeds = new HashMap<>();
     private @Nullable Landing landing;
-    private @Nullable TableFeed table;
+    private @Nullable DeltaTable table;
+    private Reading.@Nullable OfTable tableFiles;
 
     /** Empty while nothing tells the input's columns. */
     Optional<Job> job(Stage stage, List<Ledger> ledgers) throws IOException {
@@ -57,14 +62,17 @@ final class Preparer implements Closeable {
     }
 
     private Job fromTable(Stage stage, Input.Table input, List<Ledger> ledgers) throws IOException {
-      if (table == null) {
-        table = new TableFeed(DeltaTable.require(options.storage(), input.path()), allocator);
+      if (table == null || tableFiles == null) {
+        table = DeltaTable.require(options.storage(), input.path());
+        tableFiles = Reading.OfTable.of(table);
       }
+      RuleChecker.Checked checked = rules.check(stage, table.schema());
+      List<SourceFile> files = List.copyOf(tableFiles.files().keySet());
       List<Backlog> backlogs = new ArrayList<>();
       for (Ledger ledger : ledgers) {
-        backlogs.add(ledger.behind(table.table(), table.files(), options.zone()));
+        backlogs.add(ledger.behind(table, files, options.zone(), checked.reach()));
       }
-      return bind(stage, table, backlogs, List.of());
+      return assemble(stage, tableFiles, checked, backlogs, List.of());
     }
 
     private Optional<Job> fromFolder(Stage stage, Input.Folder folder, List<Ledger> ledgers)
@@ -79,26 +87,24 @@ final class Preparer implements Closeable {
         backlogs.add(ledger.behind(listed, folder, options.zone()));
         wanted.addAll(backlogs.getLast().files());
       }
-      FileSources files =
-          sources.computeIfAbsent(
-              folder, _ -> new FileSources(folder, new Workforce(options.threads()), allocator));
-      List<Field> columns = FolderSchema.of(folder.columns(), backlogs, wanted, listed, files);
+      String root = listed.contents().root();
+      FileFacts<List<Field>> survey =
+          surveys.computeIfAbsent(
+              new Chore.Survey(folder, root), own -> new FileFacts<>(engine, own));
+      List<Field> columns =
+          FolderSchema.of(folder.columns(), backlogs, wanted, listed.contents(), survey);
       if (columns.isEmpty()) {
         return Optional.empty();
       }
-      FolderFeed feed =
-          feeds.computeIfAbsent(
-              columns,
-              _ ->
-                  new FolderFeed(
-                      listed, files, folder.columns(), columns, options.zone(), allocator));
+      var reading = new Reading.OfFolder(folder, root, columns);
       List<String> notes = new ArrayList<>(listed.notes());
       if (ledgers.getFirst().keepsRowsOfOtherRules(backlogs.getFirst())) {
         notes.add(
             "the rules of %s have changed. They apply to new files; --full-refresh applies them to all"
                 .formatted(stage.target().name()));
       }
-      return Optional.of(bind(stage, feed, backlogs, notes));
+      return Optional.of(
+          assemble(stage, reading, rules.check(stage, reading.schema()), backlogs, notes));
     }
 
     /** Why a stage with no job has none. */
@@ -110,19 +116,16 @@ final class Preparer implements Closeable {
     }
   }
 
-  private Job bind(Stage stage, Feed feed, List<Backlog> backlogs, List<String> notes) {
-    BoundRules rules = BoundRules.of(stage, feed.schema(), options.zone());
+  private static Job assemble(
+      Stage stage,
+      Reading reading,
+      RuleChecker.Checked rules,
+      List<Backlog> backlogs,
+      List<String> notes) {
     List<Job.Table> tables = new ArrayList<>();
     for (Backlog backlog : backlogs) {
       tables.add(new Job.Table(backlog, rules.definitions().get(tables.size())));
     }
-    return new Job(stage, feed, rules, tables, notes);
-  }
-
-  @Override
-  public void close() throws IOException {
-    for (FileSources files : sources.values()) {
-      files.close();
-    }
+    return new Job(stage, reading, rules.delegated(), tables, notes);
   }
 }

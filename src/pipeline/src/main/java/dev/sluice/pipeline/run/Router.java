@@ -7,7 +7,7 @@ import dev.sluice.DataException;
 import dev.sluice.DisplayText;
 import dev.sluice.Filtered;
 import dev.sluice.Selection;
-import dev.sluice.delta.DeltaWriter;
+import dev.sluice.delta.DataWriter;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink.Encoded;
 import dev.sluice.internal.Spelling;
@@ -15,6 +15,7 @@ import dev.sluice.internal.Vectors;
 import dev.sluice.pipeline.Expectation;
 import dev.sluice.pipeline.Expectation.Action;
 import dev.sluice.pipeline.Outcome.Counts;
+import dev.sluice.pipeline.Stage;
 import dev.sluice.sql.BoundProjection;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,17 +25,24 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
-import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies one stage's rules to chunks, on any thread: it tests the rows, and sends each its way.
  */
 final class Router {
+  static final Field ERRORS =
+      new Field(
+          Stage.ERRORS,
+          FieldType.nullable(ArrowType.List.INSTANCE),
+          List.of(Field.nullable("element", ArrowType.Utf8.INSTANCE)));
+
   private final BoundRules rules;
   private final BoundProjection computed;
   private final List<Expectation> expectations;
-  private final Schema source;
   private final BufferAllocator allocator;
 
   /**
@@ -56,17 +64,15 @@ final class Router {
   /** A chunk's counts, and its rows ready to be written. */
   record Routed(Counts counts, List<Encoded> encoded) {}
 
-  Router(
-      BoundRules rules, List<Expectation> expectations, Schema source, BufferAllocator allocator) {
+  Router(BoundRules rules, List<Expectation> expectations, BufferAllocator allocator) {
     this.rules = rules;
     this.expectations = expectations;
-    this.source = source;
     this.allocator = allocator;
     computed = rules.select().computed();
   }
 
   /** A writer is null if its table has these rows already. Errors count rows within the chunk. */
-  Routed route(Rows rows, @Nullable DeltaWriter main, @Nullable DeltaWriter quarantine) {
+  Routed route(Rows rows, @Nullable DataWriter main, @Nullable DataWriter quarantine) {
     Selection passed = rows.select(rules.where(), rows.start());
     List<Selection> failures = new ArrayList<>();
     for (int rule = 0; rule < expectations.size(); rule++) {
@@ -128,11 +134,12 @@ final class Router {
 
   private String values(int rule, Rows rows, int row) {
     StringJoiner values = new StringJoiner(", ", ", with ", "").setEmptyValue("");
-    for (int column : rules.tests().get(rule).columns()) {
+    for (int column :
+        rules.isEvaluated() ? List.<Integer>of() : rules.tests().get(rule).columns()) {
       FieldVector vector = rows.view(List.of(column)).getVector(0);
       String text = DisplayText.of(vector, rows.batch().dictionaries()).get(row);
       values.add(
-          source.getFields().get(column).getName()
+          rules.source().getFields().get(column).getName()
               + (text == null ? " NULL" : " " + Spelling.quote(text)));
     }
     return values.toString();
@@ -140,7 +147,7 @@ final class Router {
 
   /** For each bad row, the names of the rules that sent it to quarantine. */
   private FieldVector errors(Selection bad, List<Selection> failures) {
-    ListVector lists = (ListVector) Vectors.create(BoundRules.ERRORS, allocator);
+    ListVector lists = (ListVector) Vectors.create(ERRORS, allocator);
     try {
       lists.allocateNew();
       VarCharVector names = (VarCharVector) lists.getDataVector();
@@ -170,7 +177,7 @@ final class Router {
       Rows rows,
       Selection chosen,
       @Nullable FieldVector errors,
-      DeltaWriter writer,
+      DataWriter writer,
       List<Encoded> encoded) {
     if (chosen.count() == 0) {
       return;

@@ -10,22 +10,30 @@ import dev.sluice.pipeline.Outcome.Status;
 import dev.sluice.pipeline.Plan;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.intake.Ledger;
+import dev.sluice.pipeline.intake.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a plan in this process, once.
+ * Runs a plan, once. It decides what each table lacks and commits, and has an {@link Engine} read
+ * and write the rows.
  *
  * {@snippet :
  * Plan plan = Onboarding.plan(List.of("onboarding.json"), new Settings("dev", "warehouse"), storage);
@@ -41,15 +49,24 @@ public final class Runner implements Closeable {
   private final Plan plan;
   private final RunOptions options;
   private final BufferAllocator allocator;
+  private final EmbeddedEngine embedded;
+  private final Engine engine;
   private final Preparer preparer;
   private final Map<Stage, Outcome> outcomes = new HashMap<>();
 
-  /** Touches nothing yet. */
+  /** Runs in this process. It touches nothing yet. */
   public Runner(Plan plan, RunOptions options, BufferAllocator allocator) {
+    this(plan, options, allocator, null);
+  }
+
+  /** Runs on an engine, which stays the caller's to close; if that is null, in this process. */
+  public Runner(Plan plan, RunOptions options, BufferAllocator allocator, @Nullable Engine engine) {
     this.plan = plan;
     this.options = options;
     this.allocator = allocator;
-    preparer = new Preparer(options, allocator);
+    embedded = new EmbeddedEngine(options.storage(), options.threads(), allocator);
+    this.engine = Objects.requireNonNullElse(engine, embedded);
+    preparer = new Preparer(options, this.engine);
   }
 
   /**
@@ -113,57 +130,97 @@ public final class Runner implements Closeable {
 
   /** Runs stages that share an input, and gives those that lost a race to another run. */
   private List<Stage> attempt(List<Stage> stages, Progress progress) throws IOException {
-    List<Branch> branches = prepare(stages);
+    List<Update> updates = prepare(stages);
     List<Stage> losers = new ArrayList<>();
-    try (Closeable _ = () -> close(branches)) {
-      branches.stream()
-          .collect(
-              Collectors.groupingBy(b -> b.job().feed(), LinkedHashMap::new, Collectors.toList()))
-          .forEach((feed, own) -> new FanOut(feed, own).run(options.threads(), progress));
-      for (Branch branch : branches) {
+    try (Closeable _ = () -> IOUtils.close(updates.toArray(Closeable[]::new))) {
+      for (List<Update> pass : passes(updates)) {
+        write(pass, progress);
+      }
+      Map<String, FileFacts<SourceFile>> seals = new HashMap<>();
+      for (Update update : updates) {
         try {
-          if (!branch.hasFailed()) {
-            branch.finish();
-            branch.commit();
+          if (!update.hasFailed()) {
+            update.commit(seal(update, seals));
           }
         } catch (IOException | SluiceException e) {
-          branch.fail(Status.FAILED, Branch.describe(e));
+          update.fail(e);
           if (e instanceof CommitConflictException) {
-            losers.add(branch.job().stage());
+            losers.add(update.job().stage());
           }
         }
-        record(branch.outcome());
+        record(update.outcome());
       }
     }
     return losers;
   }
 
+  /** Stages share a pass if they read the same columns, and their rules are not delegated. */
+  private static Collection<List<Update>> passes(List<Update> updates) {
+    return updates.stream()
+        .filter(Update::needsRows)
+        .collect(
+            Collectors.groupingBy(
+                update -> update.job().delegated() ? update : update.job().reading(),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values();
+  }
+
+  private void write(List<Update> pass, Progress progress) throws IOException {
+    var task =
+        new Task(
+            pass.getFirst().job().reading(),
+            pass.stream()
+                .flatMap(update -> update.files().stream())
+                .distinct()
+                .map(Piece::whole)
+                .toList(),
+            pass.stream().map(Update::order).toList(),
+            options.zone(),
+            Instant.now());
+    Iterator<Delivery> deliveries = engine.run(task, progress).iterator();
+    pass.forEach(update -> update.receive(deliveries.next()));
+  }
+
+  /** Tells how to record each file that has been read. Those of a table never change. */
+  private UnaryOperator<SourceFile> seal(Update update, Map<String, FileFacts<SourceFile>> byRoot)
+      throws IOException {
+    if (!(update.job().reading() instanceof Reading.OfFolder folder)) {
+      return UnaryOperator.identity();
+    }
+    FileFacts<SourceFile> seals =
+        byRoot.computeIfAbsent(
+            folder.root(), root -> new FileFacts<>(engine, new Chore.Seal(root)));
+    seals.learn(update.files());
+    return seals::of;
+  }
+
   /** All tables are loaded before the input is looked at, as a {@link Ledger} requires. */
-  private List<Branch> prepare(List<Stage> stages) {
+  private List<Update> prepare(List<Stage> stages) {
     Map<Stage, List<Ledger>> ledgers = new LinkedHashMap<>();
     for (Stage stage : stages) {
       try {
         ledgers.put(stage, preparer.ledgers(stage));
       } catch (IOException | SluiceException e) {
-        record(Outcome.stopped(stage, Status.FAILED, Branch.describe(e)));
+        record(Outcome.stopped(stage, Status.FAILED, Delivery.Failure.of(e).message()));
       }
     }
     Preparer.Look look = preparer.new Look();
-    List<Branch> branches = new ArrayList<>();
+    List<Update> updates = new ArrayList<>();
     ledgers.forEach(
         (stage, own) -> {
           try {
             Optional<Job> job = look.job(stage, own);
             if (job.isPresent()) {
-              branches.add(new Branch(job.get(), options, allocator));
+              updates.add(new Update(job.get(), options.storage(), allocator));
             } else {
               record(Outcome.stopped(stage, Status.WAITING, look.waiting(stage)));
             }
           } catch (IOException | SluiceException e) {
-            record(Outcome.stopped(stage, Status.FAILED, Branch.describe(e)));
+            record(Outcome.stopped(stage, Status.FAILED, Delivery.Failure.of(e).message()));
           }
         });
-    return branches;
+    return updates;
   }
 
   /** An attempt that lost the race for its main table may have committed its quarantine table. */
@@ -179,14 +236,8 @@ public final class Runner implements Closeable {
         });
   }
 
-  private static void close(List<Branch> branches) throws IOException {
-    for (Branch branch : branches) {
-      branch.close();
-    }
-  }
-
   @Override
   public void close() throws IOException {
-    preparer.close();
+    embedded.close();
   }
 }

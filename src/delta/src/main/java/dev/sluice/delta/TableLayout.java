@@ -1,0 +1,31 @@
+package dev.sluice.delta;
+
+import dev.sluice.formats.Source;
+import dev.sluice.formats.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * How a table keeps its rows in files. With it, a process can read or write those without the log.
+ *
+ * @param path the table's folder
+ * @param schema the columns, partition columns included
+ * @param storedSchema the same columns, under the names or ids that the files know them by
+ */
+public record TableLayout(
+    String path, Schema schema, Schema storedSchema, List<String> partitionColumns) {
+  /** Copies the list. */
+  public TableLayout {
+    partitionColumns = List.copyOf(partitionColumns);
+  }
+
+  /**
+   * The rows of one file, with the table's columns. Deleted rows are outside each chunk's start.
+   */
+  public Source open(Storage storage, DataFile file, BufferAllocator allocator) throws IOException {
+    Log log = new Log(storage, path);
+    return log.call(() -> new DataFileSource(log, this, file, allocator));
+  }
+}
