@@ -16,6 +16,8 @@
     <module>kernel</module>
     <module>src/sql</module>
     <module>src/formats</module>
+    <module>src/s3-server</module>
+    <module>src/s3</module>
     <module>src/delta</module>
     <module>src/pipeline</module>
     <module>src/cli</module>
@@ -74,6 +76,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-kernel</artifactId>
         <version>${project.version}</version>
@@ -86,6 +95,16 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-s3-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

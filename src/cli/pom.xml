@@ -32,6 +32,11 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-sql</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Not picocli: the AOT cache cannot hold its Java 5 classes, which take 75 ms to load. -->
     <dependency>
       <groupId>commons-cli</groupId>
@@ -120,6 +125,11 @@
         </property>
       </activation>
       <dependencies>
+        <dependency>
+          <groupId>dev.sluice</groupId>
+          <artifactId>sluice-s3-server</artifactId>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.duckdb</groupId>
           <artifactId>duckdb_jdbc</artifactId>

@@ -2,6 +2,7 @@ package dev.sluice.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.formats.storage.Lookahead;
 import dev.sluice.formats.storage.Storage;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
@@ -22,7 +23,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,12 +34,24 @@ import org.jspecify.annotations.Nullable;
  * trips over some characters, so it knows every table by the name {@link #ROOT}.
  *
  * @param checkpoint where the one Parquet file that Kernel may write goes
+ * @param listed the remote commits and checkpoints that a listing gave, which need no look-up
  */
-record LogFiles(Storage storage, String table, @Nullable WritableByteChannel checkpoint)
+record LogFiles(
+    Storage storage,
+    String table,
+    @Nullable WritableByteChannel checkpoint,
+    Map<String, dev.sluice.formats.storage.InputFile> listed)
     implements FileIO {
   static final String ROOT = "sluice:/table";
 
   private static final String LOCAL = "file:";
+
+  /** Kernel reads commits one by one, from the newest. These many are asked for at once. */
+  private static final int COMMITS_AHEAD = 128;
+
+  LogFiles(Storage storage, String table, @Nullable WritableByteChannel checkpoint) {
+    this(storage, table, checkpoint, new ConcurrentHashMap<>());
+  }
 
   /** The storage's path for one of Kernel's. */
   String locate(String path) {
@@ -56,8 +72,16 @@ record LogFiles(Storage storage, String table, @Nullable WritableByteChannel che
       String name = folder + file.name().substring(file.name().lastIndexOf('/'));
       if (name.compareTo(path) >= 0) {
         found.add(FileStatus.of(name, file.size(), file.modified().toEpochMilli()));
+        if (file.localPath().isEmpty() && (name.endsWith(".json") || name.endsWith(".parquet"))) {
+          listed.put(name, file);
+        }
       }
     }
+    found.reversed().stream()
+        .map(status -> listed.get(status.getPath()))
+        .filter(Objects::nonNull)
+        .limit(COMMITS_AHEAD)
+        .forEach(Lookahead::expect);
     return Utils.toCloseableIterator(found.iterator());
   }
 
@@ -72,6 +96,10 @@ record LogFiles(Storage storage, String table, @Nullable WritableByteChannel che
   }
 
   private dev.sluice.formats.storage.InputFile find(String path) throws IOException {
+    var known = listed.get(path);
+    if (known != null) {
+      return known;
+    }
     String located = locate(path);
     return storage.find(located).orElseThrow(() -> new FileNotFoundException(located));
   }

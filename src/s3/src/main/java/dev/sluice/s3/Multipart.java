@@ -1,0 +1,137 @@
+package dev.sluice.s3;
+
+import dev.sluice.formats.storage.TemporaryFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
+
+/** A multipart upload. Unless it is completed, it is aborted on closing or as the JVM ends. */
+final class Multipart implements Closeable {
+  private static final int PARTS_AT_ONCE = 8;
+  private static final Duration ABORT_PATIENCE = Duration.ofSeconds(10);
+  private static final Set<Multipart> OPEN = ConcurrentHashMap.newKeySet();
+
+  static {
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> OPEN.forEach(Multipart::abort), "sluice-s3-cleanup"));
+  }
+
+  private record Sending(TemporaryFile bytes, CompletableFuture<CompletedPart> receipt) {}
+
+  private final Client client;
+  private final Location object;
+  private final String id;
+  private final Deque<Sending> sending = new ArrayDeque<>();
+  private final List<CompletedPart> sent = new ArrayList<>();
+
+  private Multipart(Client client, Location object, String id) {
+    this.client = client;
+    this.object = object;
+    this.id = id;
+  }
+
+  static Multipart begin(Client client, Location object, Map<String, String> metadata)
+      throws Failure {
+    var begun =
+        client.call(
+            s3 ->
+                s3.createMultipartUpload(
+                    upload -> upload.bucket(object.bucket()).key(object.key()).metadata(metadata)));
+    var upload = new Multipart(client, object, begun.uploadId());
+    OPEN.add(upload);
+    return upload;
+  }
+
+  int partCount() {
+    return sent.size() + sending.size();
+  }
+
+  /** Takes over the next part, even if it throws. Waits while too many are under way. */
+  void send(TemporaryFile bytes) throws IOException, Failure {
+    int number = partCount() + 1;
+    sending.add(new Sending(bytes, client.start(s3 -> upload(s3, number, bytes))));
+    awaitAllBut(PARTS_AT_ONCE - 1);
+  }
+
+  private CompletedPart upload(S3Client s3, int number, TemporaryFile bytes) {
+    var request =
+        UploadPartRequest.builder()
+            .bucket(object.bucket())
+            .key(object.key())
+            .uploadId(id)
+            .partNumber(number)
+            .build();
+    String tag = s3.uploadPart(request, RequestBody.fromFile(bytes.path())).eTag();
+    return CompletedPart.builder().partNumber(number).eTag(tag).build();
+  }
+
+  /** Waits until the server has all but the last few parts. */
+  void awaitAllBut(int parts) throws IOException, Failure {
+    while (sending.size() > parts
+        || (!sending.isEmpty() && sending.getFirst().receipt().isDone())) {
+      sent.add(client.await(sending.getFirst().receipt()));
+      sending.removeFirst().bytes().close();
+    }
+  }
+
+  /** Makes the object of the parts that the server has. */
+  void complete(@Nullable String ifNoneMatch) throws Failure {
+    client.call(
+        s3 ->
+            s3.completeMultipartUpload(
+                upload ->
+                    upload
+                        .bucket(object.bucket())
+                        .key(object.key())
+                        .uploadId(id)
+                        .ifNoneMatch(ifNoneMatch)
+                        .multipartUpload(parts -> parts.parts(sent))));
+    OPEN.remove(this);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      while (!sending.isEmpty()) {
+        Sending part = sending.removeFirst();
+        // A part that arrives after the abort may be kept, and billed.
+        part.receipt().handle((_, _) -> part).join().bytes().close();
+      }
+    } finally {
+      abort();
+    }
+  }
+
+  private void abort() {
+    if (!OPEN.contains(this)) {
+      return;
+    }
+    try {
+      client.call(
+          s3 ->
+              s3.abortMultipartUpload(
+                  upload ->
+                      upload
+                          .bucket(object.bucket())
+                          .key(object.key())
+                          .uploadId(id)
+                          .overrideConfiguration(call -> call.apiCallTimeout(ABORT_PATIENCE))));
+    } catch (Failure _) {
+      // No reader sees the parts, and whatever ended the upload is the failure to report.
+    }
+    OPEN.remove(this);
+  }
+}
