@@ -4,6 +4,7 @@ import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.EncodedBytes;
+import dev.sluice.formats.EncodedText;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.TextStyle;
 import dev.sluice.internal.CellWriter;
@@ -50,27 +51,28 @@ public final class CsvSink implements Sink {
 
   @Override
   public Encoded encode(Batch batch) {
-    try (batch) {
-      List<FieldVector> vectors = batch.rows().getFieldVectors();
-      CellWriter[] writers = new CellWriter[vectors.size()];
-      Arrays.setAll(writers, column -> CellWriter.of(vectors.get(column), batch.dictionaries()));
-      TextBuffer text = new TextBuffer();
-      int markable = firstNotText(vectors);
-      for (int row = 0; row < batch.rowCount(); row++) {
-        int rowStart = text.length();
-        for (int column = 0; column < writers.length; column++) {
-          int start = text.length();
-          if (writers[column].write(row, text)) {
-            quoteIfNeeded(text, start);
-          }
-          text.append(column + 1 < writers.length ? separator : '\n');
+    return EncodedText.of(
+        batch, this::rowWriter, text -> new EncodedBytes(channel, text.array(), text.length()));
+  }
+
+  private EncodedText.RowWriter rowWriter(Batch batch) {
+    List<FieldVector> vectors = batch.rows().getFieldVectors();
+    CellWriter[] writers = new CellWriter[vectors.size()];
+    Arrays.setAll(writers, column -> CellWriter.of(vectors.get(column), batch.dictionaries()));
+    int markable = firstNotText(vectors);
+    return (row, text) -> {
+      int rowStart = text.length();
+      for (int column = 0; column < writers.length; column++) {
+        int start = text.length();
+        if (writers[column].write(row, text)) {
+          quoteIfNeeded(text, start);
         }
-        if (text.length() - rowStart == writers.length && markable >= 0) {
-          markNullRow(text, rowStart + markable);
-        }
+        text.append(column + 1 < writers.length ? separator : '\n');
       }
-      return new EncodedBytes(channel, text.array(), text.length());
-    }
+      if (text.length() - rowStart == writers.length && markable >= 0) {
+        markNullRow(text, rowStart + markable);
+      }
+    };
   }
 
   private static int firstNotText(List<FieldVector> vectors) {

@@ -7,10 +7,10 @@ import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.EncodedBytes;
+import dev.sluice.formats.EncodedText;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.Sink;
 import dev.sluice.internal.CellWriter;
-import dev.sluice.internal.TextBuffer;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;
@@ -96,24 +96,25 @@ public final class JsonSink implements Sink {
 
   @Override
   public Encoded encode(Batch batch) {
-    try (batch) {
-      CellWriter[] writers = new CellWriter[keys.length];
-      Arrays.setAll(writers, i -> CellWriter.json(batch.rows().getVector(i), batch.dictionaries()));
-      TextBuffer text = new TextBuffer();
-      for (int row = 0; row < batch.rowCount(); row++) {
-        text.append(before, 0, before.length);
-        text.append('{');
-        for (int column = 0; column < writers.length; column++) {
-          text.append(keys[column], 0, keys[column].length);
-          if (!writers[column].write(row, text)) {
-            text.append(NULL, 0, NULL.length);
-          }
+    return EncodedText.of(
+        batch, this::rowWriter, text -> encoded(new Lines(text.array(), text.length())));
+  }
+
+  private EncodedText.RowWriter rowWriter(Batch batch) {
+    CellWriter[] writers = new CellWriter[keys.length];
+    Arrays.setAll(writers, i -> CellWriter.json(batch.rows().getVector(i), batch.dictionaries()));
+    return (row, text) -> {
+      text.append(before, 0, before.length);
+      text.append('{');
+      for (int column = 0; column < writers.length; column++) {
+        text.append(keys[column], 0, keys[column].length);
+        if (!writers[column].write(row, text)) {
+          text.append(NULL, 0, NULL.length);
         }
-        text.append('}');
-        text.append(after, 0, after.length);
       }
-      return encoded(new Lines(text.array(), text.length()));
-    }
+      text.append('}');
+      text.append(after, 0, after.length);
+    };
   }
 
   private Encoded encoded(Lines lines) {
