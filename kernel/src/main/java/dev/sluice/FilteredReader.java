@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.internal.FirstFailure;
 import dev.sluice.internal.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +22,7 @@ public final class FilteredReader extends ArrowReader {
   private final Filter filter;
   private final ArrowReader source;
   private final boolean ownsSource;
+  private final FirstFailure failure = new FirstFailure();
   private @Nullable Run run;
 
   FilteredReader(Filter filter, ArrowReader source, boolean ownsSource, BufferAllocator allocator) {
@@ -40,13 +42,13 @@ public final class FilteredReader extends ArrowReader {
   }
 
   /**
-   * Loads the next batch that has a kept row. Once filtering has failed, it throws that again.
+   * Loads the next batch that has a kept row. Once it has failed, it throws that again.
    *
    * @throws OutputClearedException if a key step set to {@link OnMiss#CLEAR} has a miss
    */
   @Override
   public boolean loadNextBatch() throws IOException {
-    return run().next();
+    return failure.guard(run()::load);
   }
 
   @Override
@@ -107,7 +109,6 @@ public final class FilteredReader extends ArrowReader {
     final BoundFilter bound;
     final VectorSchemaRoot rows;
     Waterfall waterfall;
-    private @Nullable RuntimeException failure;
 
     Run(Schema schema) {
       bound = filter.bind(schema, source);
@@ -115,20 +116,7 @@ public final class FilteredReader extends ArrowReader {
       waterfall = bound.emptyWaterfall();
     }
 
-    boolean next() throws IOException {
-      // Reading on would leave out the rows of the batch that failed.
-      if (failure != null) {
-        throw failure;
-      }
-      try {
-        return load();
-      } catch (RuntimeException e) {
-        failure = e;
-        throw e;
-      }
-    }
-
-    private boolean load() throws IOException {
+    boolean load() throws IOException {
       // Freed first, so that the allocator can hand the same, still cached, memory back.
       rows.clear();
       while (waterfall.miss() == null && source.loadNextBatch()) {

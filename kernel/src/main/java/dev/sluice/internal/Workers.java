@@ -46,6 +46,7 @@ public final class Workers implements Serializable {
    * @throws CancellationException if the calling thread is interrupted
    */
   public void run(int tasks, Supplier<IntConsumer> worker) {
+    checkInterrupt(Thread.currentThread());
     Job job = new Job(tasks, worker);
     try {
       for (int i = 1; i < Math.min(threads, tasks); i++) {
@@ -58,6 +59,12 @@ public final class Workers implements Serializable {
     }
     job.work();
     job.finish();
+  }
+
+  private static void checkInterrupt(Thread caller) {
+    if (caller.isInterrupted()) {
+      throw new CancellationException("the filter was interrupted");
+    }
   }
 
   private static final class SharedPool {
@@ -98,9 +105,7 @@ public final class Workers implements Serializable {
       IntConsumer worker = null;
       for (int task = next.getAndIncrement(); task < tasks; task = next.getAndIncrement()) {
         try {
-          if (caller.isInterrupted()) {
-            throw new CancellationException("the filter was interrupted");
-          }
+          checkInterrupt(caller);
           worker = worker == null ? workers.get() : worker;
           worker.accept(task);
         } catch (Throwable thrown) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.cdata;
 
+import dev.sluice.internal.FirstFailure;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a C stream. Arrow's reader gives no chance to look at an array before it is imported. */
 public final class ImportedStream extends ArrowReader {
+  private final FirstFailure failure = new FirstFailure();
   private final ArrowArrayStream stream;
   private final CDataDictionaryProvider provider = new CDataDictionaryProvider();
   private @Nullable VectorSchemaRoot batch;
@@ -50,6 +52,10 @@ public final class ImportedStream extends ArrowReader {
 
   @Override
   public boolean loadNextBatch() throws IOException {
+    return failure.guard(this::load);
+  }
+
+  private boolean load() throws IOException {
     VectorSchemaRoot target = getVectorSchemaRoot();
     target.clear();
     try (ArrowArray array = ArrowArray.allocateNew(allocator)) {

@@ -63,10 +63,29 @@ public final class Layouts {
         vectors.stream()
             .map(vector -> Fields.name(vector.getField()))
             .collect(Collectors.joining(" or "));
-    return new DataException(
-        "column " + names + " is malformed: an offset, index or length points outside its data",
-        -1,
-        cause);
+    // The hot loops have one check for both a false length and one that no int holds.
+    String problem =
+        vectors.stream().anyMatch(Layouts::hasOversizedCell)
+            ? " has a cell of 2 GB or more, which can be kept but not tested or shown"
+            : " is malformed: an offset, index or length points outside its data";
+    return new DataException("column " + names + problem, -1, cause);
+  }
+
+  private static boolean hasOversizedCell(FieldVector vector) {
+    if (!(vector instanceof BaseLargeVariableWidthVector large)) {
+      return false;
+    }
+    ArrowBuf offsets = large.getOffsetBuffer();
+    for (long row = 0; row < large.getValueCount() && 8 * row + 16 <= offsets.capacity(); row++) {
+      long start = offsets.getLong(8 * row);
+      long end = offsets.getLong(8 * row + 8);
+      if (start >= 0
+          && end <= large.getDataBuffer().capacity()
+          && end - start >= Integer.MAX_VALUE) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Checks that a column of a batch has all the batch's rows. */

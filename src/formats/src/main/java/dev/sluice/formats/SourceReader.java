@@ -1,6 +1,7 @@
 package dev.sluice.formats;
 
 import dev.sluice.DataException;
+import dev.sluice.internal.FirstFailure;
 import dev.sluice.internal.Vectors;
 import java.io.IOException;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A source as an {@link ArrowReader}: one batch for each chunk that has rows, on one thread. */
 public final class SourceReader extends ArrowReader {
+  private final FirstFailure failure = new FirstFailure();
   private final Source source;
   private final Scan scan;
   private final List<Integer> columns;
@@ -51,6 +53,10 @@ public final class SourceReader extends ArrowReader {
 
   @Override
   public boolean loadNextBatch() throws IOException {
+    return failure.guard(this::load);
+  }
+
+  private boolean load() throws IOException {
     root.clear();
     for (Chunk next; (next = scan.next()) != null; ) {
       Batch batch = readAll(next);
