@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import static dev.sluice.cli.Launched.sluice;
 import static dev.sluice.cli.Run.CUSTOMERS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,15 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a process of its own can show, in a JVM that has the launcher's flags. */
 @DisabledOnOs(OS.WINDOWS)
@@ -87,6 +87,30 @@ class ProcessTest {
     assertThat(folder.toFile().list()).hasSize(2);
   }
 
+  /** The JVM treats Ctrl-C alike, but a test that runs in the background inherits it ignored. */
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "parquet", "delta"})
+  void aSignalInTheMidstOfWritingLeavesNothing(String format) throws Exception {
+    Path rows = folder.resolve("rows.arrows");
+    Run.sluice("filter", largeInput(), "-o", rows).succeeds();
+    Path outputs = Files.createDirectory(folder.resolve("outputs"));
+    Process process =
+        sluice("filter", "-", "--from=arrows", "--to", format, "-o", outputs.resolve("kept"))
+            .start();
+    // Without its end marker, the stream leaves the command waiting for more.
+    byte[] stream = Files.readAllBytes(rows);
+    process.getOutputStream().write(stream, 0, stream.length - 8);
+
+    process.toHandle().destroy();
+
+    Run run = Run.of(process);
+    assertThat(run.exitCode()).isEqualTo(128 + 15);
+    assertThat(run.err()).isEmpty();
+    try (var left = Files.walk(outputs)) {
+      assertThat(left.filter(Files::isRegularFile)).isEmpty();
+    }
+  }
+
   @Test
   void aWriteThatFailsLeavesEveryOldOutput() throws Exception {
     Path kept = Files.writeString(folder.resolve("kept.csv"), "old");
@@ -104,20 +128,5 @@ class ProcessTest {
 
   private Path largeInput() throws IOException {
     return Files.writeString(folder.resolve("large.csv"), MANY_ROWS);
-  }
-
-  private static ProcessBuilder sluice(Object... words) throws IOException {
-    Matcher flags =
-        Pattern.compile("flags='([^']*)'").matcher(Files.readString(Run.ROOT.resolve("sluice")));
-    assertThat(flags.find()).isTrue();
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(flags.group(1).split("\\s+")));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Sluice.class.getName()));
-    List.of(words).forEach(word -> command.add(word.toString()));
-    var builder = new ProcessBuilder(command);
-    builder.environment().remove("JAVA_TOOL_OPTIONS");
-    builder.environment().put("LC_ALL", "C.UTF-8");
-    return builder;
   }
 }
