@@ -182,7 +182,8 @@ public final class Relay {
     }
 
     void drop() throws IOException {
-      throw new IOException("dropped");
+      answered = true;
+      client.close();
     }
   }
 }

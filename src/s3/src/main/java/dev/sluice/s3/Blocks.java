@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.core.exception.RetryableException;
@@ -115,6 +116,8 @@ final class Blocks {
               if (isOf(object, reply, from, to)) {
                 return receive(body, to - from);
               }
+              // The reply may only have ended within its headers.
+              var _ = receive(body, 1);
               body.abort();
               return List.of();
             });
@@ -128,7 +131,7 @@ final class Blocks {
   private static boolean isOf(Version object, GetObjectResponse reply, long from, long to) {
     boolean inPlace =
         reply.contentRange() == null
-            ? to - from == object.size() && reply.contentLength() == object.size()
+            ? to - from == object.size() && Objects.equals(reply.contentLength(), object.size())
             : reply.contentRange().equals("bytes " + from + "-" + (to - 1) + "/" + object.size());
     return inPlace
         && (object.tag() == null
@@ -136,7 +139,8 @@ final class Blocks {
             || reply.eTag().replace("\"", "").equals(object.tag().replace("\"", "")));
   }
 
-  private static List<byte[]> receive(InputStream body, long length) {
+  /** The next bytes of a reply. If it ends before them, the SDK asks again. */
+  static List<byte[]> receive(InputStream body, long length) {
     List<byte[]> blocks = new ArrayList<>();
     try {
       for (long left = length; left > 0; left -= BLOCK_BYTES) {

@@ -1,8 +1,7 @@
 package dev.sluice.s3;
 
-import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.Optional;
+import java.time.format.DateTimeParseException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,15 +12,17 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /** The SDK's client, made on first use, with threads for transfers and failures put into words. */
 final class Client {
   /** S3 gives one connection under 100 MB/s. The SDK's pool has 50, and callers need some. */
   private static final int TRANSFERS = 32;
 
+  private static final int TRIES = 4;
   private static final int IDLE_SECONDS = 10;
 
   private final Supplier<S3Client> maker;
@@ -56,7 +57,7 @@ final class Client {
   /** Makes a request. The SDK repeats it after a dropped connection or a busy server. */
   <T> T call(Function<S3Client, T> request) throws Failure {
     try {
-      return request.apply(sdk());
+      return untilWhole(request);
     } catch (RuntimeException e) {
       throw failure(e);
     }
@@ -64,7 +65,27 @@ final class Client {
 
   /** As {@link #call}, on another thread. */
   <T> CompletableFuture<T> start(Function<S3Client, T> request) {
-    return CompletableFuture.supplyAsync(() -> request.apply(sdk()), transfers);
+    return CompletableFuture.supplyAsync(() -> untilWhole(request), transfers);
+  }
+
+  /** The SDK does not repeat a request whose reply began well and then broke off. */
+  private <T> T untilWhole(Function<S3Client, T> request) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return request.apply(sdk());
+      } catch (CutOff | SdkClientException e) {
+        if (tries == TRIES || !brokeOff(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean brokeOff(@Nullable Throwable failure) {
+    return failure instanceof CutOff
+        || failure instanceof XMLStreamException
+        || failure instanceof DateTimeParseException
+        || (failure != null && brokeOff(failure.getCause()));
   }
 
   /** The answer to a request that was {@linkplain #start started}. */
@@ -84,19 +105,6 @@ final class Client {
 
   private synchronized Failure failure(Throwable cause) {
     return Failure.of(cause, sdk);
-  }
-
-  /** What the server knows of an object, if there is one. */
-  Optional<HeadObjectResponse> head(Location object) throws IOException {
-    try {
-      return Optional.of(
-          call(s3 -> s3.headObject(head -> head.bucket(object.bucket()).key(object.key()))));
-    } catch (Failure e) {
-      if (e.status() == Failure.NOT_FOUND) {
-        return Optional.empty();
-      }
-      throw e.at(object);
-    }
   }
 
   /** The buckets that were seen to honour {@code If-None-Match}. */

@@ -87,7 +87,7 @@ final class Failure extends Exception {
     return switch (cause) {
       case UnknownHostException _ ->
           "cannot find the host " + said + "; check the network, AWS_REGION and AWS_ENDPOINT_URL";
-      case IOException _ -> "the connection to S3 failed: " + said;
+      case IOException _, CutOff _ -> "the connection to S3 failed: " + said;
       default -> "the request to S3 failed: " + said;
     };
   }

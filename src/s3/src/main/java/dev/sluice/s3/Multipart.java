@@ -15,7 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.CreateMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /** A multipart upload. Unless it is completed, it is aborted on closing or as the JVM ends. */
@@ -45,12 +47,15 @@ final class Multipart implements Closeable {
 
   static Multipart begin(Client client, Location object, Map<String, String> metadata)
       throws Failure {
-    var begun =
-        client.call(
-            s3 ->
-                s3.createMultipartUpload(
-                    upload -> upload.bucket(object.bucket()).key(object.key()).metadata(metadata)));
-    var upload = new Multipart(client, object, begun.uploadId());
+    var request =
+        CreateMultipartUploadRequest.builder()
+            .bucket(object.bucket())
+            .key(object.key())
+            .metadata(metadata)
+            .build();
+    String id =
+        client.call(s3 -> CutOff.unlessPresent(s3.createMultipartUpload(request).uploadId()));
+    var upload = new Multipart(client, object, id);
     OPEN.add(upload);
     return upload;
   }
@@ -75,7 +80,7 @@ final class Multipart implements Closeable {
             .partNumber(number)
             .build();
     String tag = s3.uploadPart(request, RequestBody.fromFile(bytes.path())).eTag();
-    return CompletedPart.builder().partNumber(number).eTag(tag).build();
+    return CompletedPart.builder().partNumber(number).eTag(CutOff.unlessPresent(tag)).build();
   }
 
   /** Waits until the server has all but the last few parts. */
@@ -89,16 +94,15 @@ final class Multipart implements Closeable {
 
   /** Makes the object of the parts that the server has. */
   void complete(@Nullable String ifNoneMatch) throws Failure {
-    client.call(
-        s3 ->
-            s3.completeMultipartUpload(
-                upload ->
-                    upload
-                        .bucket(object.bucket())
-                        .key(object.key())
-                        .uploadId(id)
-                        .ifNoneMatch(ifNoneMatch)
-                        .multipartUpload(parts -> parts.parts(sent))));
+    var request =
+        CompleteMultipartUploadRequest.builder()
+            .bucket(object.bucket())
+            .key(object.key())
+            .uploadId(id)
+            .ifNoneMatch(ifNoneMatch)
+            .multipartUpload(parts -> parts.parts(sent))
+            .build();
+    client.call(s3 -> CutOff.unlessPresent(s3.completeMultipartUpload(request).eTag()));
     OPEN.remove(this);
   }
 

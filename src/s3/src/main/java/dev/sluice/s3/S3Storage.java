@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
@@ -40,10 +41,12 @@ public final class S3Storage implements Storage {
   public boolean isFolder(String path) throws IOException {
     Location folder = Location.of(path);
     try {
+      var page = page(listing(folder, "").maxKeys(1));
       // Where versions are kept, the first pages may hold nothing but deleted keys, and be empty.
-      var request = listing(folder, "").maxKeys(1).build();
-      return client.call(s3 -> s3.listObjectsV2Paginator(request).contents().iterator().hasNext())
-          || folder.key().isEmpty();
+      while (page.contents().isEmpty() && page.isTruncated()) {
+        page = page(listing(folder, "").continuationToken(page.nextContinuationToken()));
+      }
+      return !page.contents().isEmpty() || folder.key().isEmpty();
     } catch (Failure e) {
       // Who may read an object need not be allowed to list. If it is none, finding it is denied
       // too.
@@ -62,11 +65,28 @@ public final class S3Storage implements Storage {
   @Override
   public Optional<InputFile> find(String path) throws IOException {
     Location object = Location.of(path);
-    return object.isOnlyFolder()
-        ? Optional.empty()
-        : client
-            .head(object)
-            .map(head -> file(object, head.contentLength(), head.lastModified(), head.eTag()));
+    try {
+      return object.isOnlyFolder()
+          ? Optional.empty()
+          : Optional.of(client.call(s3 -> head(s3, object)));
+    } catch (Failure e) {
+      if (e.status() == Failure.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e.at(object);
+    }
+  }
+
+  private InputFile head(S3Client s3, Location object) {
+    var head = s3.headObject(request -> request.bucket(object.bucket()).key(object.key()));
+    if (CutOff.unlessPresent(head.eTag()).matches("(\"[^\"]*)?")) {
+      throw new CutOff();
+    }
+    return file(
+        object,
+        CutOff.unlessPresent(head.contentLength()),
+        CutOff.unlessPresent(head.lastModified()),
+        head.eTag());
   }
 
   @Override
@@ -89,24 +109,37 @@ public final class S3Storage implements Storage {
   }
 
   private List<InputFile> list(Location folder, String start, int depth) throws IOException {
-    var request = listing(folder, start).delimiter(depth == 1 ? "/" : null).build();
+    var request = listing(folder, start).delimiter(depth == 1 ? "/" : null);
     List<InputFile> files = new ArrayList<>();
     try {
-      return client.call(
-          s3 -> {
-            for (S3Object listed : s3.listObjectsV2Paginator(request).contents()) {
-              Location object = folder.withKey(listed.key());
-              // A key that ends in a slash is how consoles and Hadoop mark an empty folder.
-              if (!object.isOnlyFolder() && slashesBelow(folder, object) < depth) {
-                files.add(file(object, listed.size(), listed.lastModified(), listed.eTag()));
-              }
-            }
-            files.sort(Comparator.comparing(InputFile::name));
-            return files;
-          });
+      for (boolean more = true; more; ) {
+        ListObjectsV2Response page = page(request);
+        for (S3Object listed : page.contents()) {
+          Location object = folder.withKey(listed.key());
+          // A key that ends in a slash is how consoles and Hadoop mark an empty folder.
+          if (!object.isOnlyFolder() && slashesBelow(folder, object) < depth) {
+            files.add(file(object, listed.size(), listed.lastModified(), listed.eTag()));
+          }
+        }
+        more = page.isTruncated();
+        request.continuationToken(page.nextContinuationToken());
+      }
     } catch (Failure e) {
       throw e.at(folder);
     }
+    files.sort(Comparator.comparing(InputFile::name));
+    return files;
+  }
+
+  private ListObjectsV2Response page(ListObjectsV2Request.Builder request) throws Failure {
+    return client.call(
+        s3 -> {
+          ListObjectsV2Response page = s3.listObjectsV2(request.build());
+          if (CutOff.unlessPresent(page.isTruncated())) {
+            CutOff.unlessPresent(page.nextContinuationToken());
+          }
+          return page;
+        });
   }
 
   private static long slashesBelow(Location folder, Location object) {

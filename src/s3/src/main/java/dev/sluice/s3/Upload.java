@@ -8,12 +8,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 /**
@@ -182,18 +181,31 @@ final class Upload extends AbstractOutput {
     if (failure.status() == Failure.FORBIDDEN) {
       return false;
     }
-    Optional<HeadObjectResponse> found;
     try {
-      found = client.head(object);
-    } catch (StorageException e) {
+      if (mark.equals(client.call(this::markOnServer))) {
+        return true;
+      }
+    } catch (Failure e) {
+      if (e.status() == Failure.NOT_FOUND) {
+        return false;
+      }
       throw new StorageException(
-          object.toString(), "it is unknown whether this was written, as " + e.getReason());
+          object.toString(), "it is unknown whether this was written, as " + e.getMessage());
     }
-    boolean ours = found.map(head -> mark.equals(head.metadata().get(MARK))).orElse(false);
-    if (exclusive && found.isPresent() && !ours) {
+    if (exclusive) {
       throw new FileAlreadyExistsException(object.toString());
     }
-    return ours;
+    return false;
+  }
+
+  /** Not by a HEAD, as only a byte of the body proves that no header was lost. */
+  private String markOnServer(S3Client s3) {
+    return s3.getObject(
+        request -> request.bucket(object.bucket()).key(object.key()).range("bytes=0-0"),
+        (reply, body) -> {
+          var _ = Blocks.receive(body, 1);
+          return reply.metadata().getOrDefault(MARK, "");
+        });
   }
 
   /**

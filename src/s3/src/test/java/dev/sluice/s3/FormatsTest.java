@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -97,6 +98,7 @@ class FormatsTest extends ServerTestBase {
   }
 
   @Test
+  @Tag("heavy")
   void aFolderOfManyPagesLosesNoFileAndFetchesEachOnce() throws IOException {
     int files = 1050;
     IntStream.range(0, files)
@@ -107,7 +109,7 @@ class FormatsTest extends ServerTestBase {
     assertThat(read(path("in"), "id >= 0"))
         .isEqualTo(LINES.stream().limit(files).collect(Collectors.joining("", HEADER, "")));
     assertThat(requests("continuation-token")).isEqualTo(2);
-    assertThat(requests("\\.csv$")).isEqualTo(files);
+    assertThat(RELAY.requests().stream().filter(line -> line.contains("/in/"))).hasSize(files);
 
     RELAY.reset();
     assertThat(read(path("in/1104[89].csv"), "id >= 0", "id")).isEqualTo("id\n1048\n1049\n");

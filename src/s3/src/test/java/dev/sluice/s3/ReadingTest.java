@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Storage;
 import dev.sluice.s3server.S3Server;
 import java.io.EOFException;
 import java.io.IOException;
@@ -62,13 +63,27 @@ class ReadingTest extends ServerTestBase {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 20, 30_000})
+  @ValueSource(ints = {0, 30_000})
   void readingOutlastsDroppedConnections(int afterBytes) throws IOException {
     byte[] bytes = noise(3 * MB);
     String path = put("a", bytes);
     RELAY.dropRequests("HEAD", 1);
     RELAY.dropReplies("GET", 2, afterBytes);
     assertThat(content(find(path))).isEqualTo(bytes);
+  }
+
+  @Test
+  void aReplyThatBreaksOffAnywhereIsNeverTakenForAWholeOne() throws IOException {
+    String path = put("a", "text");
+    for (int afterBytes = 1; afterBytes < 700; afterBytes += 29) {
+      RELAY.reset();
+      RELAY.dropReplies("list-type", 1, afterBytes);
+      RELAY.dropReplies("GET [^?]*$", 1, afterBytes);
+      RELAY.dropReplies("HEAD", 1, afterBytes);
+      Storage cold = new S3Storage(SDK);
+      assertThat(cold.list(folder, 1)).hasSize(1);
+      assertThat(content(cold.find(path).orElseThrow())).asString().isEqualTo("text");
+    }
   }
 
   @Test

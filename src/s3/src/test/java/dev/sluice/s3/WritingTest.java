@@ -95,8 +95,10 @@ class WritingTest extends ServerTestBase {
   @ValueSource(ints = {9, PART + 9})
   void aLostReplyIsNoLostRace(int size) throws IOException {
     RELAY.dropReplies(COMMIT, 1, 0);
+    RELAY.answer("^POST .*uploadId", 1, 404, error("NoSuchUpload", "It may have been completed."));
+    RELAY.dropReplies("^GET", 1, 40);
     publish(storage.createNew(path("a")), noise(size));
-    assertThat(requests("^HEAD")).as("it had to look whose the object is").isOne();
+    assertThat(requests("^GET")).as("looks at whose the object is").isEqualTo(2);
     assertThat(get("a")).isEqualTo(noise(size));
   }
 
@@ -112,7 +114,7 @@ class WritingTest extends ServerTestBase {
   @Test
   void anOutcomeThatCannotBeLearnedIsNoLostRace() {
     RELAY.dropReplies(COMMIT, 1, 0);
-    RELAY.dropRequests("^HEAD", Integer.MAX_VALUE);
+    RELAY.dropRequests("^GET", Integer.MAX_VALUE);
     assertThatThrownBy(() -> publish(storage.createNew(path("a")), noise(9)))
         .isInstanceOf(StorageException.class)
         .hasMessageContaining("it is unknown whether this was written");

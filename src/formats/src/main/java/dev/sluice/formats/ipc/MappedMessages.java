@@ -32,7 +32,7 @@ final class MappedMessages extends Messages {
   private long consumed;
   private long swept;
 
-  MappedMessages(Mapping file, BufferAllocator allocator) {
+  MappedMessages(Mapping file, BufferAllocator allocator) throws IOException {
     this.file = file;
     this.allocator = allocator;
     if (has("FEA1", 0)) {
@@ -41,7 +41,7 @@ final class MappedMessages extends Messages {
     this.footer = has(MAGIC, 0) ? readFooter() : null;
   }
 
-  private Footer readFooter() {
+  private Footer readFooter() throws IOException {
     long end = file.size() - MAGIC.length() - Integer.BYTES;
     Damage.unless(end > MAGIC.length() && has(MAGIC, end + Integer.BYTES), "it has no footer");
     int length = bytes(end, Integer.BYTES).getInt();
@@ -49,12 +49,12 @@ final class MappedMessages extends Messages {
     return Footer.getRootAsFooter(bytes(end - length, length));
   }
 
-  private boolean has(String text, long at) {
+  private boolean has(String text, long at) throws IOException {
     return at + text.length() <= file.size()
         && text.equals(new String(file.slice(at, text.length()).toArray(JAVA_BYTE), US_ASCII));
   }
 
-  private ByteBuffer bytes(long at, long length) {
+  private ByteBuffer bytes(long at, long length) throws IOException {
     return file.slice(at, length).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
@@ -82,7 +82,7 @@ final class MappedMessages extends Messages {
   }
 
   @Override
-  ByteBuffer read(int length) {
+  ByteBuffer read(int length) throws IOException {
     ByteBuffer bytes = bytes(position, Math.min(length, file.size() - position));
     position += bytes.remaining();
     consumed += bytes.remaining();
@@ -90,7 +90,7 @@ final class MappedMessages extends Messages {
   }
 
   @Override
-  ArrowBuf body(long length) {
+  ArrowBuf body(long length) throws IOException {
     Damage.unless(length >= 0 && length <= file.size() - position, "it ends inside a batch");
     // The system maps a page's neighbours with it, some of which an earlier batch had unloaded.
     for (; position - swept >= 2 * SWEEP_BYTES; swept += SWEEP_BYTES) {

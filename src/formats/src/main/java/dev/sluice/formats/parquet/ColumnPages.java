@@ -13,6 +13,8 @@ import dev.hardwood.reader.ParquetReadException;
 import dev.hardwood.schema.ColumnSchema;
 import dev.sluice.formats.parquet.Entries.Range;
 import dev.sluice.formats.storage.Mapping;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -225,7 +227,11 @@ final class ColumnPages {
 
   private static MemorySegment slice(Mapping file, long start, long maxLength) {
     require(start > 0 && start < file.size(), "a page lies outside the file");
-    return file.slice(start, Math.min(maxLength, file.size() - start));
+    try {
+      return file.slice(start, Math.min(maxLength, file.size() - start));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** As much from a page's start as a buffer holds. */

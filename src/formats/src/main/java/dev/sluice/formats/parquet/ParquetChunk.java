@@ -5,6 +5,7 @@ import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -56,7 +57,7 @@ public final class ParquetChunk implements Chunk {
   }
 
   @Override
-  public Batch read(List<Integer> columns) {
+  public Batch read(List<Integer> columns) throws IOException {
     Assembler batch =
         new Assembler(rowCount(), leaf -> decoded.computeIfAbsent(leaf, this::all), allocator);
     return build(
@@ -64,7 +65,7 @@ public final class ParquetChunk implements Chunk {
   }
 
   @Override
-  public Batch take(Selection rows, List<Integer> columns) {
+  public Batch take(Selection rows, List<Integer> columns) throws IOException {
     int[] indices = rows.count() == rowCount() ? null : rows.toIndices();
     Assembler batch = new Assembler(rows.count(), leaf -> some(leaf, indices), allocator);
     return build(batch, rows.count(), columns, i -> batch.add(file.column(i), file.field(i)));
@@ -84,7 +85,8 @@ public final class ParquetChunk implements Chunk {
         : known.takeRows(rows);
   }
 
-  private Batch build(Assembler batch, int rows, List<Integer> columns, IntConsumer add) {
+  private Batch build(Assembler batch, int rows, List<Integer> columns, IntConsumer add)
+      throws IOException {
     if (rows > 0) {
       group.prefetch(columns.stream().map(file::column).flatMap(Node::leaves));
     }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -119,11 +120,12 @@ final class ParquetFile {
   }
 
   /** Words a failure of Hardwood, which meets damage with many kinds of exception. */
-  static RuntimeException explain(String place, RuntimeException failure) {
+  static RuntimeException explain(String place, RuntimeException failure) throws IOException {
     String message = String.valueOf(failure.getMessage()).replace("[] ", ""); // An empty file name.
     String reason =
         switch (failure) {
-          case OutOfMemoryException _, UncheckedIOException _ -> throw failure;
+          case OutOfMemoryException _ -> throw failure;
+          case UncheckedIOException unread -> throw Objects.requireNonNull(unread.getCause());
           case DataException worded -> worded.reason();
           case UnsupportedOperationException _ -> message;
           case ParquetReadException _ ->

@@ -100,7 +100,7 @@ public final class ParquetSource implements Source {
     }
 
     @Override
-    public @Nullable Chunk next() {
+    public @Nullable Chunk next() throws IOException {
       while (group == null || nextRow == group.metadata().numRows()) {
         if (opened == groups.size()) {
           return null;

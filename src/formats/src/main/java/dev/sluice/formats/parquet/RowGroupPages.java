@@ -8,8 +8,10 @@ import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import dev.sluice.formats.storage.Mapping;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,7 +40,7 @@ final class RowGroupPages {
   }
 
   /** About how many bytes all columns take once they are decoded. */
-  long decodedSize() {
+  long decodedSize() throws IOException {
     if (!file.isLocal()) {
       prefetchHeaders(metadata);
       following.stream().limit(GROUPS_AHEAD).forEach(this::prefetchHeaders);
@@ -86,7 +88,7 @@ final class RowGroupPages {
   }
 
   /** Long text in a dictionary takes little room in the file, and much in a vector. */
-  private double meanEntrySize(ColumnChunk column) {
+  private double meanEntrySize(ColumnChunk column) throws IOException {
     if (column.metaData().type() != PhysicalType.BYTE_ARRAY) {
       return 0;
     }
@@ -97,7 +99,7 @@ final class RowGroupPages {
               / Math.max(1, first.dictionaryPageHeader().numValues())
           : 0;
     } catch (UncheckedIOException e) {
-      throw e;
+      throw Objects.requireNonNull(e.getCause());
     } catch (RuntimeException damaged) {
       return 0; // It is reported, with its place, if the column is read.
     }

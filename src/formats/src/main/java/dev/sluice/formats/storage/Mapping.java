@@ -1,7 +1,6 @@
 package dev.sluice.formats.storage;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -60,23 +59,18 @@ public final class Mapping {
    * Some of the bytes. Those of a remote file may lie on the heap.
    *
    * @throws IndexOutOfBoundsException if they are not all in the file
-   * @throws UncheckedIOException if they cannot be fetched
    */
-  public MemorySegment slice(long position, long length) {
+  public MemorySegment slice(long position, long length) throws IOException {
     if (whole != null) {
       return whole.asSlice(position, length);
     }
     Objects.checkFromIndexSize(position, length, size);
-    try {
-      if (length > MAX_HEAP_BYTES) {
-        return throughDisk(position, position + length);
-      }
-      byte[] bytes = new byte[(int) length];
-      file.read(position, ByteBuffer.wrap(bytes));
-      return MemorySegment.ofArray(bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (length > MAX_HEAP_BYTES) {
+      return throughDisk(position, position + length);
     }
+    byte[] bytes = new byte[(int) length];
+    file.read(position, ByteBuffer.wrap(bytes));
+    return MemorySegment.ofArray(bytes);
   }
 
   private MemorySegment throughDisk(long from, long to) throws IOException {
