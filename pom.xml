@@ -21,6 +21,7 @@
     <module>src/delta</module>
     <module>src/pipeline</module>
     <module>src/cli</module>
+    <module>src/cluster</module>
     <module>src/dist</module>
     <module>bench/spark</module>
     <module>bench</module>

@@ -17,6 +17,7 @@ import dev.sluice.pipeline.Plan;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.config.Onboarding;
 import dev.sluice.pipeline.config.Settings;
+import dev.sluice.pipeline.run.Cluster;
 import dev.sluice.pipeline.run.Forecast;
 import dev.sluice.pipeline.run.RunOptions;
 import dev.sluice.pipeline.run.Runner;
@@ -24,9 +25,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +44,43 @@ record PipelineRun(Arguments arguments, Streams streams) {
             StepFlags.zone(arguments),
             ReadFlags.threads(arguments),
             arguments.has(RunCommand.FULL_REFRESH));
-    Plan plan = Onboarding.plan(arguments.operands(), settings(), options.storage());
+    Settings settings = settings();
+    String master = arguments.value(RunCommand.MASTER).orElse(null);
+    Map<String, String> sparkSettings = pairs(RunCommand.SPARK_CONF, "spark.executor.memory=8g");
+    if (master == null && !sparkSettings.isEmpty()) {
+      throw new UsageException(RunCommand.SPARK_CONF + " needs " + RunCommand.MASTER);
+    }
+    // Only in a process that Spark has started is there a connector.
+    Cluster.Connector connector =
+        master == null
+            ? null
+            : ServiceLoader.load(Cluster.Connector.class).findFirst().orElse(null);
+    if (master != null && connector == null) {
+      int exitCode = SparkSubmit.run(master, sparkSettings, arguments);
+      if (exitCode != Failures.DONE) {
+        throw new RunFailure(exitCode, List.of());
+      }
+      return;
+    }
+    Plan plan = Onboarding.plan(arguments.operands(), settings, options.storage());
     plan.notes().forEach(streams.err()::note);
+    try (Cluster cluster =
+        master == null || connector == null
+            ? null
+            : connector.connect(master, sparkSettings, plan)) {
+      run(plan, options, cluster);
+    }
+  }
+
+  private void run(Plan plan, RunOptions options, @Nullable Cluster cluster) throws IOException {
     try (var allocator = new RootAllocator();
-        var runner = new Runner(plan, options, allocator)) {
+        var runner = new Runner(plan, options, allocator, cluster)) {
       if (arguments.has(RunCommand.DRY_RUN)) {
         showPlan(runner.check());
       } else {
-        VectorModule.loadIfWorthwhile(inputBytes(plan), /* text= */ false);
+        if (cluster == null) {
+          VectorModule.loadIfWorthwhile(inputBytes(plan), /* text= */ false);
+        }
         run(plan, runner);
       }
     } catch (ConfigurationException e) {
@@ -72,21 +103,24 @@ record PipelineRun(Arguments arguments, Streams streams) {
     return bytes;
   }
 
-  private Settings settings() {
-    Map<String, String> pathMap = new HashMap<>();
-    for (String mapping : arguments.all(RunCommand.MAP_PATH)) {
-      String[] sides = mapping.split("=", 2);
+  /** The values of an option that takes one text, an equals sign, and another. */
+  private Map<String, String> pairs(Flag flag, String example) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String pair : arguments.all(flag)) {
+      String[] sides = pair.split("=", 2);
       if (sides.length < 2 || sides[0].isEmpty() || sides[1].isEmpty()) {
         throw new UsageException(
-            RunCommand.MAP_PATH
-                + " takes FROM=TO, as in s3://my-bucket=data, not '"
-                + mapping
-                + "'");
+            "%s takes %s, as in %s, not '%s'".formatted(flag, flag.parameter(), example, pair));
       }
-      if (pathMap.put(sides[0], sides[1]) != null) {
-        throw new UsageException(RunCommand.MAP_PATH + " is given twice for " + sides[0]);
+      if (pairs.put(sides[0], sides[1]) != null) {
+        throw new UsageException(flag + " is given twice for " + sides[0]);
       }
     }
+    return pairs;
+  }
+
+  private Settings settings() {
+    Map<String, String> pathMap = pairs(RunCommand.MAP_PATH, "s3://my-bucket=data");
     return new Settings(
         required(RunCommand.ENV),
         required(RunCommand.WAREHOUSE),

@@ -23,6 +23,10 @@ final class RunCommand implements Command {
       Flag.toggle("dry-run", "Check everything and print the plan, but write nothing");
   static final Flag METRICS =
       Flag.valued("metrics", "FILE.json", "Write the counts of each table, clause and rule");
+  static final Flag MASTER =
+      Flag.valued("master", "URL", "Run on Apache Spark, such as spark://host:7077 or yarn");
+  static final Flag SPARK_CONF =
+      Flag.valued("spark-conf", "KEY=VALUE", "A setting of Spark's, with --master").repeatable();
 
   @Override
   public Usage usage() {
@@ -34,8 +38,8 @@ final class RunCommand implements Command {
             new Usage.Section("Where", List.of(ENV, WAREHOUSE, MAP_PATH, BASE_DIR)),
             new Usage.Section("What", List.of(GROUP, FLOW, LAYER, FULL_REFRESH, DRY_RUN)),
             new Usage.Section(
-                "How",
-                List.of(METRICS, StepFlags.TIME_ZONE, ReadFlags.THREADS, OutputFlags.QUIET))),
+                "How", List.of(METRICS, StepFlags.TIME_ZONE, ReadFlags.THREADS, OutputFlags.QUIET)),
+            new Usage.Section("On a cluster", List.of(MASTER, SPARK_CONF))),
         """
         Each source file is taken in once, so a run may be repeated, or killed and started again.
 

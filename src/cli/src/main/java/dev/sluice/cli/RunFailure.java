@@ -2,7 +2,7 @@ package dev.sluice.cli;
 
 import java.util.List;
 
-/** A pipeline did not run to its end, for one or more reasons. */
+/** A pipeline did not run to its end, for reasons that are still to be told. */
 final class RunFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -10,7 +10,7 @@ final class RunFailure extends RuntimeException {
   private final String[] reasons;
 
   RunFailure(int exitCode, List<String> reasons) {
-    super(reasons.getFirst());
+    super(String.join("\n", reasons));
     this.exitCode = exitCode;
     this.reasons = reasons.toArray(String[]::new);
   }

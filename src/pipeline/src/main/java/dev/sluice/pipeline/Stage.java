@@ -2,7 +2,6 @@ package dev.sluice.pipeline;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +35,14 @@ public record Stage(
             ? source.getFields().size() - (folder.columns().fromMetadata().isEmpty() ? 0 : 1)
             : 0;
     return Stream.concat(
-            source.getFields().stream().limit(own).map(Stage::quoted), rules.select().stream())
+            source.getFields().stream().limit(own).map(field -> quoted(field.getName())),
+            rules.select().stream())
         .toList();
   }
 
   /** A column's name as SQL. */
-  public static String quoted(Field column) {
-    return "`" + column.getName().replace("`", "``") + "`";
+  public static String quoted(String column) {
+    return "`" + column.replace("`", "``") + "`";
   }
 
   /** A fault in the flow's own entry. */

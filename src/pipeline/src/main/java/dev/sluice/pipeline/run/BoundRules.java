@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
@@ -53,7 +54,8 @@ record BoundRules(
       steps.add(Step.of(sql, Condition.compare(verdict, Op.EQ, Literal.of(true))));
     }
     int clauses = stage.rules().where().size();
-    List<String> select = source.getFields().stream().limit(width).map(Stage::quoted).toList();
+    List<String> select =
+        source.getFields().stream().limit(width).map(Field::getName).map(Stage::quoted).toList();
     return new BoundRules(
         source,
         SparkSql.projection(select, ZoneOffset.UTC).bind(source),

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.commons.io.IOUtils;
@@ -62,10 +63,10 @@ public final class EmbeddedEngine implements Engine, Closeable {
     return new InputRows(feed(task), task.pieces(), columns, allocator);
   }
 
-  /** Takes the rows of an order once its rules have been evaluated. */
-  public JudgedRows write(Order order, Schema schema) {
+  /** Takes rows whose rules have been evaluated, for those of an order's tables that lack them. */
+  public JudgedRows write(Order order, Schema schema, Predicate<Order.Destination> lacksRows) {
     var rules = BoundRules.evaluated(order.stage(), schema);
-    return new JudgedRows(new Branch(order, rules, storage, allocator));
+    return new JudgedRows(new Branch(order, rules, storage, allocator), lacksRows);
   }
 
   private Feed feed(Task task) {

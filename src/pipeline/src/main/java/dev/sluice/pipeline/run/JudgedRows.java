@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -15,8 +16,10 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
  */
 public final class JudgedRows implements Closeable {
   private final Branch branch;
+  private final Predicate<Order.Destination> lacksRows;
 
-  JudgedRows(Branch branch) {
+  JudgedRows(Branch branch, Predicate<Order.Destination> lacksRows) {
+    this.lacksRows = lacksRows;
     this.branch = branch;
   }
 
@@ -29,7 +32,7 @@ public final class JudgedRows implements Closeable {
   public boolean add(VectorSchemaRoot batch, LongFunction<String> place) {
     var borrowed = new Batch(batch, new DictionaryProvider.MapDictionaryProvider(), () -> {});
     List<Integer> all = IntStream.range(0, batch.getFieldVectors().size()).boxed().toList();
-    Branch.Share share = branch.share(_ -> true, new Router.Rows(borrowed, all, null), null);
+    Branch.Share share = branch.share(lacksRows, new Router.Rows(borrowed, all, null), null);
     try {
       branch.accept(share, place);
     } finally {

@@ -1,0 +1,59 @@
+package dev.sluice.cluster;
+
+import dev.sluice.formats.storage.StoragePaths;
+import dev.sluice.pipeline.Plan;
+import dev.sluice.pipeline.Target;
+import dev.sluice.pipeline.run.Cluster;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** Starts the Spark application of {@code sluice run --master}. */
+public final class SparkConnector implements Cluster.Connector {
+  /** What says where S3 is and who asks, without naming a file or socket of this machine. */
+  private static final List<String> S3_VARIABLES =
+      List.of(
+          "AWS_ENDPOINT_URL",
+          "AWS_ENDPOINT_URL_S3",
+          "AWS_REGION",
+          "AWS_DEFAULT_REGION",
+          "AWS_ACCESS_KEY_ID",
+          "AWS_SECRET_ACCESS_KEY",
+          "AWS_SESSION_TOKEN",
+          "AWS_EC2_METADATA_DISABLED");
+
+  /** For {@link java.util.ServiceLoader}. */
+  public SparkConnector() {}
+
+  @Override
+  public Cluster connect(String master, Map<String, String> settings, Plan plan)
+      throws IOException {
+    SparkConf conf = new SparkConf().setMaster(master);
+    settings.forEach(conf::set);
+    if (usesS3(plan)) {
+      for (String name : S3_VARIABLES) {
+        Optional.ofNullable(System.getenv(name))
+            .ifPresent(value -> conf.setIfMissing("spark.executorEnv." + name, value));
+      }
+    }
+    try {
+      return new SparkEngine(SparkSession.builder().config(conf).getOrCreate());
+    } catch (Exception e) {
+      // Scala throws checked exceptions that it does not declare.
+      throw new IOException("Spark did not start at " + master + ": " + SparkErrors.reason(e), e);
+    }
+  }
+
+  private static boolean usesS3(Plan plan) {
+    return plan.stages().stream()
+        .flatMap(
+            stage ->
+                Stream.concat(
+                    Stream.of(stage.input().path()), stage.targets().stream().map(Target::path)))
+        .anyMatch(StoragePaths::isObject);
+  }
+}
