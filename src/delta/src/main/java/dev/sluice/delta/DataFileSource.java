@@ -138,7 +138,7 @@ final class DataFileSource implements Source {
     }
 
     @Override
-    public Batch read(List<Integer> columns) {
+    public Batch read(List<Integer> columns) throws IOException {
       return reshape(chunk.read(own(columns)), columns, /* mayStayEncoded= */ true);
     }
 
@@ -156,7 +156,7 @@ final class DataFileSource implements Source {
     }
 
     @Override
-    public Batch take(Selection rows, List<Integer> columns) {
+    public Batch take(Selection rows, List<Integer> columns) throws IOException {
       return reshape(chunk.take(rows, own(columns)), columns, /* mayStayEncoded= */ false);
     }
 
