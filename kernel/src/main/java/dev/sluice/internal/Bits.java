@@ -83,6 +83,21 @@ public final class Bits {
     words[last] |= tail;
   }
 
+  /**
+   * Turns pairs of set bits into the ranges that they start and end. The last may run to the end.
+   */
+  public static void fillBetween(long[] words, int bitCount) {
+    long inside = 0;
+    for (int w = 0; w < words.length; w++) {
+      long word = words[w];
+      for (int shift = 1; shift < Long.SIZE; shift *= 2) {
+        word ^= word << shift;
+      }
+      words[w] = (word ^ inside) & lowest(bitCount - w * Long.SIZE);
+      inside ^= word >> 63;
+    }
+  }
+
   /** The first set bit at or after {@code from}, or {@code end} if there is none before that. */
   public static int nextSet(long[] words, int from, int end) {
     return next(words, from, end, 0);

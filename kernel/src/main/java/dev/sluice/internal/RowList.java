@@ -1,5 +1,6 @@
 package dev.sluice.internal;
 
+import dev.sluice.Morsel;
 import dev.sluice.internal.simd.RowListVectors;
 import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
@@ -10,6 +11,14 @@ public final class RowList {
    * From this many rows in a word, looking up each byte's rows beats a mispredicted loop over bits.
    */
   private static final int LEAST_ROWS_PER_WORD = 6;
+
+  private static final char[] EVERY_ROW = new char[Morsel.MAX_ROWS];
+
+  static {
+    for (int row = 0; row < EVERY_ROW.length; row++) {
+      EVERY_ROW[row] = (char) row;
+    }
+  }
 
   private RowList() {}
 
@@ -32,15 +41,28 @@ public final class RowList {
   }
 
   /**
-   * Lists the set bits of some words in the thread's {@code rows}, {@linkplain Prefetch prefetches}
-   * their values of {@code width} bytes each, and returns their number.
+   * Lists the set bits of some words in the thread's {@code rows} for a cheap test, and returns
+   * their number. Where they are sparse, it {@linkplain Prefetch prefetches} their values of {@code
+   * width} bytes each. Where they are dense, it lists every row that has a value.
    */
-  public static int prefetched(
+  public static int toTest(
       MemorySegment values, int width, long[] bitmap, int fromWord, int toWord) {
     char[] rows = Scratch.ofThread().rows;
     int count = Bits.count(bitmap, fromWord, toWord);
+    int all = (int) (values.byteSize() / width);
+    if (2 * count > all) {
+      every(all, rows);
+      return all;
+    }
     decode(bitmap, fromWord, toWord - fromWord, count, rows);
-    Prefetch.rows(values, width, rows, count);
+    if (Prefetch.pays(count, values.byteSize())) {
+      Prefetch.rows(values, width, rows, count);
+    }
     return count;
+  }
+
+  /** Lists the rows from 0 to {@code count - 1}. */
+  public static void every(int count, char[] rows) {
+    System.arraycopy(EVERY_ROW, 0, rows, 0, count);
   }
 }

@@ -27,7 +27,7 @@ public final class Scratch {
 
   /**
    * The {@link Flags} of a block's rows, the same spread out to those rows' places, and a list of
-   * those set.
+   * those set. A stale flag does no harm, so long as it too is 0 or 1.
    */
   public final byte[] hits = new byte[BLOCK_ROWS];
 

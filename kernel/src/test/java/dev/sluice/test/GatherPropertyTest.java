@@ -16,11 +16,15 @@ import dev.sluice.test.support.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Any selection of any layout gathers the cells that a loop over the rows does. */
 @Tag("kernels")
@@ -95,6 +99,23 @@ class GatherPropertyTest extends ArrowTest {
             check(table, dice);
           }
         });
+  }
+
+  /** Small buffers share a block, and large ones move within theirs to meet a huge page. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 63, 255, 257, 40_000, 300_000, 600_000, 1_048_575})
+  void outputsOfEverySizeAreExactAndAligned(int kept) {
+    try (BigIntVector ids = new BigIntVector("id", allocator)) {
+      ids.allocateNew(kept + 1);
+      IntStream.rangeClosed(0, kept).forEach(row -> ids.set(row, row));
+      ids.setValueCount(kept + 1);
+      try (Filtered result = Filter.where("id > 0").apply(VectorSchemaRoot.of(ids), allocator)) {
+        BigIntVector out = (BigIntVector) result.rows().getVector(0);
+        assertThat(out.getDataBuffer().capacity()).isEqualTo(8L * kept);
+        assertThat(out.getDataBufferAddress() % 16).isZero();
+        assertThat(IntStream.range(0, kept).filter(row -> out.get(row) != row + 1)).isEmpty();
+      }
+    }
   }
 
   private void check(Table table, Dice dice) {

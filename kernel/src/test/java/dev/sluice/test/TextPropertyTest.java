@@ -4,9 +4,15 @@ import static dev.sluice.test.support.Types.TEXT;
 import static dev.sluice.test.support.Types.TEXT_VIEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Column;
+import dev.sluice.Condition;
+import dev.sluice.Condition.Match.Kind;
 import dev.sluice.Filter;
 import dev.sluice.Filtered;
+import dev.sluice.Literal;
+import dev.sluice.Op;
 import dev.sluice.Selection;
+import dev.sluice.Step;
 import dev.sluice.test.support.ArrowTest;
 import dev.sluice.test.support.Dice;
 import dev.sluice.test.support.RandomRules;
@@ -15,6 +21,8 @@ import dev.sluice.test.support.Table;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -72,6 +80,46 @@ class TextPropertyTest extends ArrowTest {
                 assertHolds(result, table, gathered);
               }
             }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 12, 100})
+  void testsTextInOneRowOf(int every) {
+    Dice.trials(
+        "one row of " + every,
+        12,
+        dice -> {
+          int length = 64 * (8 + dice.below(60));
+          int longest = dice.pick(7, 20, 90);
+          Object[] cells = cells(length, _ -> word(dice.below(longest), dice.pick(2, 4), dice));
+          String needle = word(1 + dice.below(6), 2, dice);
+          BitSet live = new BitSet();
+          IntStream.range(0, length)
+              .forEach(row -> live.set(row, dice.oneIn(every) || row == length - 1));
+          Column x = Column.named("x");
+          Map<Condition, Predicate<String>> tests =
+              Map.of(
+                  Condition.match(x, Kind.CONTAINS, needle), cell -> cell.contains(needle),
+                  Condition.match(x, Kind.PREFIX, needle), cell -> cell.startsWith(needle),
+                  Condition.compare(x, Op.EQ, Literal.of(needle)), needle::equals,
+                  Condition.compare(x, Op.LE, Literal.of(needle)),
+                      cell -> cell.compareTo(needle) <= 0,
+                  Condition.compare(x, Op.GT, Literal.of(needle)),
+                      cell -> cell.compareTo(needle) > 0);
+          try (Table table = new Table(allocator, dice).with("x", dice.pick(TYPES), cells)) {
+            tests.forEach(
+                (condition, oracle) ->
+                    assertThat(
+                            Filter.of(Step.of(condition))
+                                .select(table.batch(), selection(live, length))
+                                .toIndices())
+                        .as("%s", condition)
+                        .isEqualTo(
+                            live.stream()
+                                .filter(row -> oracle.test((String) cells[row]))
+                                .toArray()));
           }
         });
   }

@@ -108,6 +108,11 @@ public final class ByteCells {
     return regions[buffer].word(start + index);
   }
 
+  /** The region that holds the current cell, for a loop that reads many of its words. */
+  public Region region() {
+    return regions[buffer];
+  }
+
   /** The segment that holds the current cell. */
   public MemorySegment segment() {
     return segments[buffer];

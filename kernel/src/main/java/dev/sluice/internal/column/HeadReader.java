@@ -3,11 +3,9 @@ package dev.sluice.internal.column;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.sluice.internal.Region;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the {@linkplain ByteCells#head heads} of listed rows, with a loop for each common layout.
@@ -15,53 +13,70 @@ import org.jspecify.annotations.Nullable;
 public final class HeadReader {
   private final Values values;
   private final ByteCells cells;
-  private final @Nullable Region strings;
 
   public HeadReader(Values values) {
     this.values = values;
     cells = new ByteCells(values);
-    strings = values instanceof Values.Bytes bytes ? new Region(bytes.data()) : null;
   }
 
   /** Reads the bits in a mask of the heads of some rows, counted from {@code base}. */
   public void read(int base, char[] rows, int count, long mask, long[] heads) {
-    if (strings != null && values instanceof Values.Bytes bytes) {
-      Objects.checkFromToIndex(0, bytes.offsets().get(base + rows[count - 1] + 1L), strings.size());
-      MemorySegment offsets =
-          bytes.offsets().segment().asSlice((long) base * bytes.offsets().width());
-      if (bytes.offsets().width() == Integer.BYTES) {
-        readStrings(offsets, strings, rows, count, mask, heads);
+    int done = 0;
+    if (values instanceof Values.Bytes strings) {
+      Offsets offsets = strings.offsets().from(base);
+      MemorySegment data = strings.data();
+      Objects.checkFromToIndex(0, offsets.get(rows[count - 1] + 1L), data.byteSize());
+      done = offsets.countUpTo(data.byteSize() - Long.BYTES, rows, count);
+      if (offsets.width() == Integer.BYTES) {
+        readStrings(offsets.segment(), data, rows, done, mask, heads);
       } else {
-        readLargeStrings(offsets, strings, rows, count, mask, heads);
+        readLargeStrings(offsets.segment(), data, rows, done, mask, heads);
       }
     } else if (values instanceof Values.Views views) {
+      done = count;
       readViews(views.views().asSlice((long) base * Values.Views.WIDTH), rows, count, mask, heads);
-    } else {
-      for (int i = 0; i < count; i++) {
-        int length = cells.moveTo(base + rows[i]);
-        heads[i] = ByteCells.head(cells.word(0), length) & mask;
-      }
+    }
+    for (int i = done; i < count; i++) {
+      int length = cells.moveTo(base + rows[i]);
+      heads[i] = ByteCells.head(cells.word(0), length) & mask;
     }
   }
 
   private static void readStrings(
-      MemorySegment offsetSegment, Region data, char[] rows, int count, long mask, long[] heads) {
+      MemorySegment offsetSegment,
+      MemorySegment dataSegment,
+      char[] rows,
+      int count,
+      long mask,
+      long[] heads) {
     MemorySegment offsets = Segments.local(offsetSegment);
+    MemorySegment data = Segments.local(dataSegment);
     for (int i = 0; i < count; i++) {
       long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
       int start = (int) bounds;
-      heads[i] = ByteCells.head(data.word(start), (int) (bounds >>> Integer.SIZE) - start) & mask;
+      heads[i] =
+          ByteCells.head(
+                  data.get(JAVA_LONG_UNALIGNED, start), (int) (bounds >>> Integer.SIZE) - start)
+              & mask;
     }
   }
 
   private static void readLargeStrings(
-      MemorySegment offsetSegment, Region data, char[] rows, int count, long mask, long[] heads) {
+      MemorySegment offsetSegment,
+      MemorySegment dataSegment,
+      char[] rows,
+      int count,
+      long mask,
+      long[] heads) {
     MemorySegment offsets = Segments.local(offsetSegment);
+    MemorySegment data = Segments.local(dataSegment);
     for (int i = 0; i < count; i++) {
       long start = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i]);
       long length = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) - start;
       heads[i] =
-          ByteCells.head(data.word(start), (int) Objects.checkIndex(length, Integer.MAX_VALUE))
+          ByteCells.head(
+                  data.get(JAVA_LONG_UNALIGNED, start),
+                  (int) Objects.checkIndex(length, Integer.MAX_VALUE))
               & mask;
     }
   }

@@ -13,6 +13,23 @@ public record Offsets(MemorySegment segment, int width) {
         : segment.get(JAVA_LONG_UNALIGNED, index * Long.BYTES);
   }
 
+  /** The offsets from an index on. */
+  public Offsets from(long index) {
+    return new Offsets(segment.asSlice(index * width), width);
+  }
+
+  /**
+   * How many of some ascending rows have an offset up to a limit. A loop over those can read whole
+   * words, and need not mind the end of the buffer.
+   */
+  public int countUpTo(long limit, char[] rows, int count) {
+    int roomy = count;
+    while (roomy > 0 && get(rows[roomy - 1]) > limit) {
+      roomy--;
+    }
+    return roomy;
+  }
+
   /** Throws if a difference of offsets, or the OR of several, is negative. */
   public static void checkAscending(long differences) {
     if (differences < 0) {

@@ -6,13 +6,28 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Owns the buffers of one gather until vectors have taken their own references, or it has failed.
  */
 final class Buffers implements AutoCloseable {
+  /** An allocation takes longer than a gather of this much, so such buffers share a block. */
+  private static final long MOST_SHARED_BYTES = 2048;
+
+  /** Blocks grow fourfold from the one size to the other, so a tiny result stays small. */
+  private static final long FIRST_BLOCK = 512;
+
+  private static final long LARGEST_BLOCK = 8192;
+
+  /** That of {@code malloc}, which native readers of decimals and views rely on. */
+  private static final long ALIGNMENT = 16;
+
   private final BufferAllocator allocator;
   private final List<ArrowBuf> owned = new ArrayList<>();
+
+  private @Nullable ArrowBuf block;
+  private long used;
 
   Buffers(BufferAllocator allocator) {
     this.allocator = allocator;
@@ -23,11 +38,26 @@ final class Buffers implements AutoCloseable {
     if (bytes == 0) {
       return allocator.getEmpty();
     }
+    if (bytes <= MOST_SHARED_BYTES) {
+      return carve(bytes);
+    }
     ArrowBuf buffer = allocator.buffer(bytes);
     owned.add(buffer);
-    FreshPages.prepare(buffer.memoryAddress(), bytes);
-    // The allocator may round up. What lies beyond is stale memory, which no one should see.
-    return buffer.capacity() == bytes ? buffer : buffer.slice(0, bytes);
+    long start = FreshPages.prepare(buffer.memoryAddress(), buffer.capacity(), bytes);
+    // The allocator may round up. What lies outside is stale memory, which no one should see.
+    return buffer.capacity() == bytes ? buffer : buffer.slice(start, bytes);
+  }
+
+  private ArrowBuf carve(long bytes) {
+    if (block == null || used + bytes > block.capacity()) {
+      long size = block == null ? FIRST_BLOCK : Math.min(LARGEST_BLOCK, 4 * block.capacity());
+      block = allocator.buffer(Math.max(bytes, size));
+      owned.add(block);
+      used = 0;
+    }
+    ArrowBuf part = block.slice(used, bytes);
+    used += (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+    return part;
   }
 
   /**

@@ -90,18 +90,7 @@ final class BytesGather {
           start);
       return;
     }
-    offsets.copy(rows);
-    copyRanges(column.data(), Ranges.of(rows, offsets.source(rows)), target, start);
-  }
-
-  private static void copyRanges(
-      MemorySegment data, Ranges ranges, MemorySegment target, long start) {
-    long written = start;
-    for (int i = 0; i < ranges.count(); i++) {
-      long from = ranges.start(i);
-      long length = ranges.end(i) - from;
-      MemorySegment.copy(data, from, target, written, length);
-      written += length;
-    }
+    offsets.copy(
+        rows, (from, to, size) -> MemorySegment.copy(column.data(), from, target, to, size));
   }
 }

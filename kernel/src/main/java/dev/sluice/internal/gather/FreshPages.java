@@ -14,15 +14,45 @@ import org.jspecify.annotations.Nullable;
  */
 final class FreshPages {
   private static final long HUGE_PAGE = 2 << 20;
+  private static final long CACHE_LINE = 64;
+
+  /** The greatest size that a small page has on any Linux. */
+  private static final long PAGE = 64 << 10;
+
+  /** Allocators keep and reuse blocks that are smaller. */
+  private static final long LEAST_BYTES = 256 << 10;
+
   private static final int MADV_HUGEPAGE = 14;
+  private static final int MADV_POPULATE_WRITE = 23;
 
   private FreshPages() {}
 
-  static void prepare(long address, long bytes) {
-    long start = (address + HUGE_PAGE - 1) & -HUGE_PAGE;
-    long end = (address + bytes) & -HUGE_PAGE;
-    if (end > start) {
-      Linux.advise(start, end - start, MADV_HUGEPAGE);
+  /**
+   * Prepares some bytes of an allocation for writing, and returns their offset in it. Room to spare
+   * moves them toward the start of a huge page.
+   */
+  static long prepare(long address, long capacity, long bytes) {
+    if (bytes < LEAST_BYTES) {
+      return 0;
+    }
+    long firstHuge = (address + HUGE_PAGE - 1) & -HUGE_PAGE;
+    long endOfHuge = (address + capacity) & -HUGE_PAGE;
+    if (endOfHuge <= firstHuge) {
+      populate(address, address + bytes);
+      return 0;
+    }
+    Linux.advise(firstHuge, endOfHuge - firstHuge, MADV_HUGEPAGE);
+    long offset = Math.min(firstHuge - address, capacity - bytes) & -CACHE_LINE;
+    populate(address + offset, Math.min(firstHuge, address + offset + bytes));
+    populate(endOfHuge, address + offset + bytes);
+    return offset;
+  }
+
+  /** Maps the small pages of a range in one call, rather than with a fault for each. */
+  private static void populate(long from, long to) {
+    long start = (from + PAGE - 1) & -PAGE;
+    if (to - start >= LEAST_BYTES) {
+      Linux.advise(start, (to - start) & -PAGE, MADV_POPULATE_WRITE);
     }
   }
 

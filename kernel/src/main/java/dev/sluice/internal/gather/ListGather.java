@@ -2,7 +2,6 @@ package dev.sluice.internal.gather;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
-import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -54,17 +53,26 @@ final class ListGather {
     }
   }
 
+  /**
+   * Flips a bit at each end of a range and then fills between them, so no branch depends on a size.
+   */
   private static void markLists(Values.Lists column, Picks picks, long[] items) {
     MorselRows rows = new MorselRows(picks);
     int itemCount = column.items().length();
-    int width = column.offsets().width();
     for (int morsel = 0; morsel < picks.morsels(); morsel++) {
       rows.moveTo(morsel);
-      Ranges ranges =
-          Ranges.of(rows, new Offsets(rows.source(column.offsets().segment(), width, 1), width));
+      Ranges ranges = Ranges.of(rows, column.offsets().from(rows.firstRow));
       for (int i = 0; i < ranges.count(); i++) {
-        mark(items, ranges.start(i), ranges.end(i), itemCount);
+        flip(items, ranges.start(i), itemCount);
+        flip(items, ranges.end(i), itemCount);
       }
+    }
+    Bits.fillBetween(items, itemCount);
+  }
+
+  private static void flip(long[] items, long item, int itemCount) {
+    if (item != itemCount) {
+      items[(int) (Objects.checkIndex(item, itemCount) >>> 6)] ^= 1L << item;
     }
   }
 

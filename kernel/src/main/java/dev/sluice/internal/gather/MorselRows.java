@@ -40,7 +40,7 @@ final class MorselRows {
     count = picks.before(morsel + 1) - target;
     rowsDecoded = false;
     edgesDecoded = false;
-    runs = countRuns(picks.words(), firstRow / Long.SIZE, Bits.words(rowCount), count / LONG_RUN);
+    runs = countRuns(picks.words(), firstWord(), Bits.words(rowCount), count / LONG_RUN);
   }
 
   /** Stops counting once there are more than {@code most}. */
@@ -71,7 +71,7 @@ final class MorselRows {
       int words = Bits.words(rowCount);
       long previous = 0;
       for (int w = 0; w < words; w++) {
-        long word = picks.words()[firstRow / Long.SIZE + w];
+        long word = picks.words()[firstWord() + w];
         changes[w] = word ^ (word << 1 | previous >>> 63);
         previous = word;
       }
@@ -88,11 +88,14 @@ final class MorselRows {
   /** Each picked row, counted from {@link #firstRow}. */
   char[] rows() {
     if (!rowsDecoded) {
-      RowList.decode(
-          picks.words(), firstRow / Long.SIZE, Bits.words(rowCount), count, scratch.picked);
+      RowList.decode(picks.words(), firstWord(), Bits.words(rowCount), count, scratch.picked);
       rowsDecoded = true;
     }
     return scratch.picked;
+  }
+
+  int firstWord() {
+    return firstRow / Long.SIZE;
   }
 
   /** The bitmap of all morsels. */

@@ -75,13 +75,23 @@ final class OffsetGather {
     starts[morsel + 1] = size;
   }
 
+  /** Takes the values of a run or row, while its offsets are in the L1 cache. */
+  @FunctionalInterface
+  interface Mover {
+    void move(long from, long to, long size);
+  }
+
   /** Writes a morsel's offsets. */
   void copy(MorselRows rows) {
+    copy(rows, (_, _, _) -> {});
+  }
+
+  void copy(MorselRows rows, Mover mover) {
     Offsets offsets = source(rows);
     MemorySegment target = target(rows);
     long end = start(rows.morsel);
     if (!rows.hasLongRuns()) {
-      copyRows(Ranges.of(rows, offsets), offsets.width(), end, target);
+      copyRows(Ranges.of(rows, offsets), offsets.width(), end, target, mover);
       return;
     }
     char[] edges = rows.edges();
@@ -90,14 +100,17 @@ final class OffsetGather {
     for (int run = 0; run < rows.runs(); run++) {
       int first = edges[2 * run];
       int count = edges[2 * run + 1] - first;
-      long shift = end - offsets.get(first);
+      long from = offsets.get(first);
+      long shift = end - from;
       int done =
           vectors
               ? OffsetVectors.shift(offsets.segment(), first, count, (int) shift, target, written)
               : 0;
       Offsets.checkAscending(done);
       shift(offsets, first + done, count - done, shift, target, written + done);
-      end = offsets.get(first + count) + shift;
+      long size = offsets.get(first + count) - from;
+      mover.move(from, end, size);
+      end += size;
       written += count;
     }
   }
@@ -111,11 +124,15 @@ final class OffsetGather {
     }
   }
 
-  private static void copyRows(Ranges rows, int width, long start, MemorySegment targetSegment) {
+  private static void copyRows(
+      Ranges rows, int width, long start, MemorySegment targetSegment, Mover mover) {
     MemorySegment target = Segments.local(targetSegment);
     long end = start;
     for (int i = 0; i < rows.count(); i++) {
-      end += rows.end(i) - rows.start(i);
+      long from = rows.start(i);
+      long size = rows.end(i) - from;
+      mover.move(from, end, size);
+      end += size;
       if (width == Integer.BYTES) {
         target.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
       } else {

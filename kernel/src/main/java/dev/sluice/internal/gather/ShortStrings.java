@@ -4,11 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.sluice.internal.Bits;
 import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.simd.CopyVectors;
+import dev.sluice.internal.simd.NoteVectors;
 import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ final class ShortStrings {
    * is faster anyway.
    */
   private static final int MAX_BY_WORDS = 3 * Long.BYTES;
+
+  /** From here on, measuring every row with vectors is faster than the picked ones alone. */
+  private static final int LEAST_PERCENT_BY_VECTORS = 40;
 
   private ShortStrings() {}
 
@@ -52,7 +57,7 @@ final class ShortStrings {
     }
     long sums =
         offsets.width() == Integer.BYTES
-            ? takeNotes(offsets.segment(), (int) first, rows.rows(), rows.count, notes)
+            ? takeNotes(offsets.segment(), (int) first, rows, notes)
             : takeWideNotes(offsets.segment(), first, rows.rows(), rows.count, notes);
     int longest = (int) (sums >> Integer.SIZE);
     return longest < 0 || longest > MAX_LENGTH
@@ -62,13 +67,32 @@ final class ShortStrings {
 
   /** Returns the greatest length above the sum of the lengths, or -1 if one is negative. */
   private static long takeNotes(
-      MemorySegment offsetSegment, int first, char[] rows, int count, MemorySegment noteSegment) {
+      MemorySegment offsets, int first, MorselRows rows, MemorySegment notes) {
+    int done = 0;
+    long sums = 0;
+    if (Simd.suits(rows.rowCount) && 100 * rows.count >= LEAST_PERCENT_BY_VECTORS * rows.rowCount) {
+      // The last few notes are left out, as the vectors' excess needs their room.
+      int words = rows.rows()[rows.count - NoteVectors.LANES] / Long.SIZE;
+      done = Bits.count(rows.bitmap(), rows.firstWord(), rows.firstWord() + words);
+      sums = NoteVectors.take(offsets, first, rows.bitmap(), rows.firstWord(), words, notes);
+    }
+    return sums < 0 ? sums : takeNotes(offsets, first, rows.rows(), done, rows.count, notes, sums);
+  }
+
+  private static long takeNotes(
+      MemorySegment offsetSegment,
+      int first,
+      char[] rows,
+      int from,
+      int count,
+      MemorySegment noteSegment,
+      long sums) {
     MemorySegment offsets = Segments.local(offsetSegment);
     MemorySegment notes = Segments.local(noteSegment);
-    int size = 0;
-    int longest = 0;
+    int size = (int) sums;
+    int longest = (int) (sums >> Integer.SIZE);
     int signs = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < count; i++) {
       long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
       int length = (int) (bounds >>> Integer.SIZE) - (int) bounds;
       size += length;

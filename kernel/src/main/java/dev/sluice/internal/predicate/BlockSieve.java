@@ -11,14 +11,6 @@ import dev.sluice.internal.set.KeyIndex;
 record BlockSieve(KeyIndex.Probe probe) implements ValueTest.Sieve {
   private static final int BLOCK_WORDS = Scratch.BLOCK_ROWS / Long.SIZE;
 
-  private static final char[] EVERY_ROW = new char[Scratch.BLOCK_ROWS];
-
-  static {
-    for (int row = 0; row < EVERY_ROW.length; row++) {
-      EVERY_ROW[row] = (char) row;
-    }
-  }
-
   @Override
   public void keep(Morsel morsel, long[] live) {
     Scratch block = Scratch.ofThread();
@@ -27,7 +19,7 @@ record BlockSieve(KeyIndex.Probe probe) implements ValueTest.Sieve {
       int count = Bits.count(live, w, w + words);
       int base = morsel.firstRow() + w * Long.SIZE;
       if (count == words * Long.SIZE) {
-        System.arraycopy(EVERY_ROW, 0, block.rows, 0, count);
+        RowList.every(count, block.rows);
         probe.find(base, block, count);
         Flags.keep(live, w, words, block.hits);
       } else if (count > 0) {

@@ -3,12 +3,14 @@ package dev.sluice.internal.predicate;
 import dev.sluice.Op;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.ByteCells;
+import dev.sluice.internal.column.HeadReader;
 import dev.sluice.internal.column.Values;
 
 /** Orders cells against a constant by their unsigned bytes. */
 record ByteOrderTest(Op op, Needle bound) implements ValueTest {
-  /** Cells are first compared on this many bytes, with no branch. Few share more with the bound. */
+  /** Ties are first compared on this many bytes, with no branch. Few share more with the bound. */
   private static final int QUICK_BYTES = 2 * Long.BYTES;
 
   ByteOrderTest(Op op, byte[] bound) {
@@ -17,17 +19,37 @@ record ByteOrderTest(Op op, Needle bound) implements ValueTest {
 
   @Override
   public Sieve open(Values values) {
+    HeadReader heads = new HeadReader(values);
     ByteCells cells = new ByteCells(values);
-    return new BlockSieve((base, block, count) -> test(cells, base, block.rows, count, block.hits));
+    return new BlockSieve(
+        (base, block, count) -> {
+          heads.read(base, block.rows, count, Bits.lowestBytes(ByteCells.PREFIX_BYTES), block.keys);
+          comparePrefixes(block.keys, count, block.flagsByRow, block.hits);
+          int ties = block.listHits(count);
+          System.arraycopy(block.flagsByRow, 0, block.hits, 0, count);
+          settle(cells, base, block, ties);
+        });
   }
 
-  private void test(ByteCells cells, int base, char[] rows, int count, byte[] hits) {
+  /** Most cells are settled by the bytes in their head. */
+  private void comparePrefixes(long[] prefixes, int count, byte[] passed, byte[] tied) {
+    long mine = Integer.toUnsignedLong(Integer.reverseBytes((int) bound.word(0)));
+    long flip = op.holds(-1) ? 0 : 1;
+    for (int i = 0; i < count; i++) {
+      long order = Integer.toUnsignedLong(Integer.reverseBytes((int) prefixes[i])) - mine;
+      passed[i] = (byte) (order >>> 63 ^ flip);
+      tied[i] = (byte) Branchless.isZero(order);
+    }
+  }
+
+  private void settle(ByteCells cells, int base, Scratch block, int ties) {
     // Bit 0, 1 or 2 says whether a cell below, at or above the bound passes.
     int passes = (op.holds(-1) ? 1 : 0) | (op.holds(0) ? 2 : 0) | (op.holds(1) ? 4 : 0);
     long first = Long.reverseBytes(bound.word(0));
     long second = Long.reverseBytes(bound.word(1));
-    for (int i = 0; i < count; i++) {
-      int length = cells.moveTo(base + rows[i]);
+    for (int tie = 0; tie < ties; tie++) {
+      int i = block.hitList[tie];
+      int length = cells.moveTo(base + block.rows[i]);
       int secondAt = Math.min(length, Long.BYTES);
       int order =
           2
@@ -42,7 +64,7 @@ record ByteOrderTest(Op op, Needle bound) implements ValueTest {
             2 * (common > QUICK_BYTES ? bound.compareAt(cells, 0, common) : 0)
                 + Integer.signum(length - bound.length());
       }
-      hits[i] = (byte) (passes >>> (Integer.signum(order) + 1) & 1);
+      block.hits[i] = (byte) (passes >>> (Integer.signum(order) + 1) & 1);
     }
   }
 }

@@ -17,11 +17,6 @@ import org.jspecify.annotations.Nullable;
  * passed.
  */
 final class DictionaryLeaf implements Computation.Evaluator {
-  /**
-   * Indices in up to this many ranges are tested as ranges, each of which costs a quarter of a
-   * lookup.
-   */
-  private static final int MAX_RANGES = 3;
 
   private final Values.Encoded column;
   private final Verdicts verdicts;
@@ -46,7 +41,7 @@ final class DictionaryLeaf implements Computation.Evaluator {
   private ValueTest.Sieve among(long[] codes, int end) {
     List<IntegerRange> ranges = new ArrayList<>();
     for (int first = Bits.nextSet(codes, 0, end); first < end; ) {
-      if (ranges.size() == MAX_RANGES) {
+      if (ranges.size() == IntegerRange.MAX_APART) {
         return new BlockSieve(
             new BitmapSet(0, codes)
                 .probe(List.of(KeyColumn.ofIntegers(column.codes(), column.codeMask()))));

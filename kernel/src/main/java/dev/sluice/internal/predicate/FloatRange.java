@@ -1,10 +1,11 @@
 package dev.sluice.internal.predicate;
 
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.Flags;
-import dev.sluice.internal.Region;
 import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
@@ -30,12 +31,9 @@ record FloatRange(double low, double high) implements ValueTest {
       }
       if (done < morsel.wordCount()) {
         MemorySegment rest = data.asSlice((long) done * Long.SIZE * width);
-        keepRows(
-            new Region(rest),
-            width,
-            RowList.prefetched(rest, width, live, done, morsel.wordCount()),
-            live,
-            done);
+        int count = RowList.toTest(rest, width, live, done, morsel.wordCount());
+        Apart.run(() -> flagOutside(rest, width, count));
+        Flags.clear(live, done, morsel.wordCount() - done, Scratch.ofThread().flagsByRow);
       }
     };
   }
@@ -56,7 +54,8 @@ record FloatRange(double low, double high) implements ValueTest {
     return nearest < value ? Math.nextUp(nearest) : nearest;
   }
 
-  private void keepRows(Region data, int width, int count, long[] live, int firstWord) {
+  private void flagOutside(MemorySegment segment, int width, int count) {
+    MemorySegment data = Segments.local(segment);
     char[] rows = Scratch.ofThread().rows;
     byte[] outside = Scratch.ofThread().flagsByRow;
     long start = rank(low == 0 ? -0.0 : low);
@@ -65,18 +64,8 @@ record FloatRange(double low, double high) implements ValueTest {
       int row = rows[i];
       outside[row] =
           (byte)
-              Branchless.isBelowUnsigned(
-                  span, rank(value(data.word((long) row * width), width)) - start);
+              Branchless.isBelowUnsigned(span, rank(Segments.floating(data, width, row)) - start);
     }
-    Flags.clear(live, firstWord, count == 0 ? 0 : rows[count - 1] / Long.SIZE + 1, outside);
-  }
-
-  private static double value(long bits, int width) {
-    return width == Double.BYTES
-        ? Double.longBitsToDouble(bits)
-        : width == Float.BYTES
-            ? Float.intBitsToFloat((int) bits)
-            : Float.float16ToFloat((short) bits);
   }
 
   /** An integer in the order of the floats, with the NaNs beyond the infinities. */

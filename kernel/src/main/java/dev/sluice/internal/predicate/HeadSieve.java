@@ -1,23 +1,12 @@
 package dev.sluice.internal.predicate;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
-import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Flags;
-import dev.sluice.internal.Region;
-import dev.sluice.internal.RowList;
-import dev.sluice.internal.Scratch;
-import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.HeadReader;
-import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.SmallSet;
 import dev.sluice.internal.simd.RangeVectors;
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells whose {@linkplain ByteCells#head head} is one of a few. */
@@ -49,51 +38,36 @@ final class HeadSieve implements ValueTest.Sieve {
   @Override
   public void keep(Morsel morsel, long[] live) {
     Needle only = heads.only();
+    int rows = morsel.rowCount();
     if (only != null
-        && values instanceof Values.Bytes strings
-        && strings.offsets().width() == Integer.BYTES
-        && morsel.rowCount() % Long.SIZE == 0
-        && Density.favoursVectors(morsel.rowCount(), live, 4 * Integer.BYTES)) {
-      keepByLength(strings, only, morsel, live);
-    } else {
-      lookup.keep(morsel, live);
+        && rows % Long.SIZE == 0
+        && Density.favoursVectors(rows, live, Values.Views.WIDTH)) {
+      if (values instanceof Values.Bytes strings) {
+        StringWords cells = new StringWords(strings, morsel.firstRow(), morsel.wordCount());
+        cells.keepLength(only.length(), isPrefix(), live);
+        cells.keepWord(0, only.word(0), Bits.lowestBytes(only.length()), live);
+        return;
+      }
+      if (values instanceof Values.Views views && only.length() >= ByteCells.PREFIX_BYTES) {
+        keepByViewStart(views, only, morsel, live);
+      }
     }
+    lookup.keep(morsel, live);
   }
 
-  /** Lengths, which vectors compare without reading any text, rule out most rows. */
-  private void keepByLength(Values.Bytes column, Needle needle, Morsel morsel, long[] live) {
-    MemorySegment offsets =
-        column.offsets().segment().asSlice((long) morsel.firstRow() * Integer.BYTES);
-    Objects.checkFromToIndex(
-        0,
-        column.offsets().get((long) morsel.firstRow() + morsel.rowCount()),
-        column.data().byteSize());
-    Offsets.checkAscending(
-        RangeVectors.keepLengths(
-            offsets, needle.length(), heads.mask() != -1L, live, morsel.wordCount()));
-    keepFirstBytes(
-        offsets,
-        new Region(column.data()),
-        needle.word(0),
-        Bits.lowestBytes(needle.length()),
+  /** As an integer, a view's first word is its prefix above its length, so these form a range. */
+  private void keepByViewStart(Values.Views column, Needle needle, Morsel morsel, long[] live) {
+    int width = Values.Views.WIDTH;
+    RangeVectors.keepIntegers(
+        column.views().asSlice((long) morsel.firstRow() * width),
+        width,
+        needle.word(0) << Integer.SIZE | needle.length(),
+        isPrefix() ? Integer.MAX_VALUE - needle.length() : 0,
         live,
         morsel.wordCount());
   }
 
-  private static void keepFirstBytes(
-      MemorySegment offsetSegment, Region data, long head, long mask, long[] live, int words) {
-    MemorySegment offsets = Segments.local(offsetSegment);
-    char[] rows = Scratch.ofThread().rows;
-    int count = Bits.count(live, words);
-    RowList.decode(live, 0, words, count, rows);
-    byte[] flags = Scratch.ofThread().flagsByRow;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      flags[row] =
-          (byte)
-              Branchless.isZero(
-                  (data.word(offsets.get(JAVA_INT_UNALIGNED, 4L * row)) ^ head) & mask);
-    }
-    Flags.keep(live, 0, words, flags);
+  private boolean isPrefix() {
+    return heads.mask() != -1L;
   }
 }

@@ -1,11 +1,12 @@
 package dev.sluice.internal.predicate;
 
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.Flags;
-import dev.sluice.internal.Region;
 import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
@@ -17,6 +18,9 @@ import java.util.List;
  * unsigned comparison, so signed and unsigned columns need no separate kernels.
  */
 public record IntegerRange(long low, long high) implements ValueTest {
+  /** Up to this many ranges are faster to test one by one than as a set. */
+  static final int MAX_APART = 3;
+
   /** Keeps the integers in any of a few ranges. */
   static ValueTest anyOf(List<IntegerRange> ranges) {
     if (ranges.size() <= 1) {
@@ -63,16 +67,14 @@ public record IntegerRange(long low, long high) implements ValueTest {
     }
     if (done < Bits.words(rows)) {
       MemorySegment rest = data.asSlice((long) done * Long.SIZE * width);
-      keepRows(
-          new Region(rest),
-          width,
-          RowList.prefetched(rest, width, live, done, Bits.words(rows)),
-          live,
-          done);
+      int count = RowList.toTest(rest, width, live, done, Bits.words(rows));
+      Apart.run(() -> flagOutside(rest, width, count));
+      Flags.clear(live, done, Bits.words(rows) - done, Scratch.ofThread().flagsByRow);
     }
   }
 
-  private void keepRows(Region data, int width, int count, long[] live, int firstWord) {
+  private void flagOutside(MemorySegment segment, int width, int count) {
+    MemorySegment data = Segments.local(segment);
     char[] rows = Scratch.ofThread().rows;
     byte[] outside = Scratch.ofThread().flagsByRow;
     long mask = Bits.lowestBytes(width);
@@ -80,8 +82,8 @@ public record IntegerRange(long low, long high) implements ValueTest {
     for (int i = 0; i < count; i++) {
       int row = rows[i];
       outside[row] =
-          (byte) Branchless.isBelowUnsigned(span, (data.word((long) row * width) - low) & mask);
+          (byte)
+              Branchless.isBelowUnsigned(span, (Segments.integer(data, width, row) - low) & mask);
     }
-    Flags.clear(live, firstWord, count == 0 ? 0 : rows[count - 1] / Long.SIZE + 1, outside);
   }
 }

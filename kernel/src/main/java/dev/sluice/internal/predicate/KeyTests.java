@@ -11,8 +11,6 @@ import java.util.List;
 
 /** Chooses how to look one column up in a key set or an {@code in} list. */
 final class KeyTests {
-  /** Up to this many keys are tested as ranges, each of which costs a quarter of a lookup. */
-  private static final int MAX_RANGES = 4;
 
   private KeyTests() {}
 
@@ -22,7 +20,7 @@ final class KeyTests {
       return ValueTest.NONE;
     }
     if (domain.hasWordKeys()) {
-      return index.size() <= MAX_RANGES
+      return index.size() <= IntegerRange.MAX_APART
               && domain instanceof Counted counted
               && counted.kind() != Counted.Kind.BOOLEAN
           ? anyOf(index.keys().toArray(), counted)

@@ -2,15 +2,16 @@ package dev.sluice.internal.predicate;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Segments;
 import dev.sluice.internal.simd.SearchVectors;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.IntStream;
 
 /**
- * Picks the bytes of a needle that a search should look for first: those rarest in a sample of the
- * text.
+ * Picks the bytes of a needle that a search should look for: the rarest in a sample of the text,
+ * and then those that least often stand beside it. Letters go together too often, as q does with u,
+ * to be judged alone.
  */
 final class RareBytes {
   /** Enough to tell the common letters from the rest, and small beside a batch. */
@@ -22,26 +23,38 @@ final class RareBytes {
   private RareBytes() {}
 
   static SearchVectors of(Needle needle, MemorySegment text) {
-    int[] counts = new int[256];
-    for (byte b : text.asSlice(0, Math.min(SAMPLE_BYTES, text.byteSize())).toArray(JAVA_BYTE)) {
-      counts[Byte.toUnsignedInt(b)]++;
+    MemorySegment sample = Segments.local(text);
+    int size = (int) Math.min(SAMPLE_BYTES, text.byteSize());
+
+    int[] counts = Scratch.ofThread().positions;
+    Arrays.fill(counts, 0, 256, 0);
+    for (int i = 0; i < size; i++) {
+      counts[Byte.toUnsignedInt(sample.get(JAVA_BYTE, i))]++;
     }
-    int[] byRarity =
-        IntStream.range(0, Math.min(needle.length(), MOST_CANDIDATES))
-            .boxed()
-            .sorted(Comparator.comparingInt(at -> counts[Byte.toUnsignedInt(needle.byteAt(at))]))
-            .mapToInt(at -> at)
-            .toArray();
-    int first = byRarity[0];
-    // Neighbours go together too often, as q does with u, to say much about each other.
-    int second =
-        Arrays.stream(byRarity)
-            .filter(at -> Math.abs(at - first) > 1)
-            .findFirst()
-            .orElse(byRarity[byRarity.length - 1]);
-    int third =
-        Arrays.stream(byRarity).filter(at -> at != first && at != second).findFirst().orElse(first);
+    int[] costs = new int[Math.min(needle.length(), MOST_CANDIDATES)];
+    Arrays.setAll(costs, at -> counts[Byte.toUnsignedInt(needle.byteAt(at))]);
+    int first = takeCheapest(costs);
+    for (int start = 0; start + costs.length <= size; start++) {
+      if (sample.get(JAVA_BYTE, (long) start + first) == needle.byteAt(first)) {
+        for (int at = 0; at < costs.length; at++) {
+          costs[at] +=
+              sample.get(JAVA_BYTE, (long) start + at) == needle.byteAt(at) ? SAMPLE_BYTES : 0;
+        }
+      }
+    }
+    int second = takeCheapest(costs);
+    int third = takeCheapest(costs);
     return new SearchVectors(
         first, needle.byteAt(first), second, needle.byteAt(second), third, needle.byteAt(third));
+  }
+
+  /** Makes its choice dearer than all others, so that only a short needle has one chosen twice. */
+  private static int takeCheapest(int[] costs) {
+    int cheapest = 0;
+    for (int at = 1; at < costs.length; at++) {
+      cheapest = costs[at] < costs[cheapest] ? at : cheapest;
+    }
+    costs[cheapest] += 2 * SAMPLE_BYTES * SAMPLE_BYTES;
+    return cheapest;
   }
 }

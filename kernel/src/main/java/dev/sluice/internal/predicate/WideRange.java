@@ -43,15 +43,15 @@ record WideRange(BigInteger low, BigInteger high) implements ValueTest {
 
   private static boolean allFitLongs(MemorySegment segment, int width) {
     MemorySegment data = Segments.local(segment);
-    long excess = 0;
     // A value fits if each further limb is the sign of the one before it.
-    for (int limb = Long.BYTES; limb < width; limb += Long.BYTES) {
-      for (int row = 0; row < (int) (data.byteSize() / width); row++) {
-        long at = (long) row * width + limb;
-        excess |=
-            data.get(JAVA_LONG_UNALIGNED, at)
-                ^ (data.get(JAVA_LONG_UNALIGNED, at - Long.BYTES) >> 63);
-      }
+    long excess = 0;
+    for (int pair = 0; pair < (int) (data.byteSize() / 16); pair++) {
+      excess |=
+          data.get(JAVA_LONG_UNALIGNED, 16L * pair + 8)
+              ^ (data.get(JAVA_LONG_UNALIGNED, 16L * pair) >> 63);
+    }
+    for (long at = 16; width > 16 && at < data.byteSize(); at += width) {
+      excess |= data.get(JAVA_LONG_UNALIGNED, at) ^ (data.get(JAVA_LONG_UNALIGNED, at - 8) >> 63);
     }
     return excess == 0;
   }

@@ -1,7 +1,9 @@
 package dev.sluice.internal.set;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Region;
 import dev.sluice.internal.Scratch;
@@ -64,8 +66,18 @@ public final class KeyColumn {
     } else if (fixed.width() == Long.BYTES && count > 0 && rows[count - 1] == count - 1) {
       MemorySegment.copy(
           fixed.data(), JAVA_LONG_UNALIGNED, (long) base * Long.BYTES, words, 0, count);
+    } else if (fixed.width() == Integer.BYTES) {
+      readInts(fixed.data().asSlice((long) base * Integer.BYTES), mask, rows, count, words);
     } else {
       readIntegers(integers, fixed.width(), mask, base, rows, count, words);
+    }
+  }
+
+  private static void readInts(
+      MemorySegment segment, long mask, char[] rows, int count, long[] words) {
+    MemorySegment data = Segments.local(segment);
+    for (int i = 0; i < count; i++) {
+      words[i] = data.get(JAVA_INT_UNALIGNED, 4L * rows[i]) & mask;
     }
   }
 
@@ -78,30 +90,33 @@ public final class KeyColumn {
   }
 
   /**
-   * Mixes the cells of some rows into their hashes, as {@link KeyWords#hash} does for stored keys.
+   * Mixes the cells of a block's rows into their hashes, as {@link KeyWords#hash} does for stored
+   * keys.
    */
-  void hash(int base, char[] rows, int count, long seed, long[] hashes, long[] scratch) {
+  void hash(int base, Scratch block, int count, long seed) {
+    char[] rows = block.rows;
+    long[] hashes = block.hashes;
     if (bytes == null) {
-      read(base, rows, count, scratch);
+      read(base, rows, count, block.keys);
       for (int i = 0; i < count; i++) {
-        hashes[i] = Hashing.mix(hashes[i], scratch[i]);
+        hashes[i] = Hashing.mix(hashes[i], block.keys[i]);
       }
-      return;
-    }
-    for (int i = 0; i < count; i++) {
-      if (column instanceof Values.Bytes strings && strings.offsets().width() == Integer.BYTES) {
-        i =
-            StringHash.mixShort(
-                strings.offsets().segment(),
-                strings.data(),
-                base,
-                rows,
-                i,
-                count - 1,
-                seed,
-                hashes);
+    } else if (column instanceof Values.Bytes strings
+        && strings.offsets().width() == Integer.BYTES) {
+      MemorySegment offsets = strings.offsets().from(base).segment();
+      int left =
+          Apart.get(
+              () ->
+                  StringHash.mixShort(
+                      offsets, strings.data(), rows, count, seed, hashes, block.hitList));
+      for (int n = 0; n < left; n++) {
+        int i = block.hitList[n];
+        hashes[i] = StringHash.mix(bytes, bytes.moveTo(base + rows[i]), seed, hashes[i]);
       }
-      hashes[i] = StringHash.mix(bytes, bytes.moveTo(locate(base + rows[i])), seed, hashes[i]);
+    } else {
+      for (int i = 0; i < count; i++) {
+        hashes[i] = StringHash.mix(bytes, bytes.moveTo(locate(base + rows[i])), seed, hashes[i]);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
 import java.io.Serial;
@@ -111,11 +112,11 @@ final class KeyTable implements KeyIndex {
     return (base, block, count) -> {
       Arrays.fill(block.hashes, 0, count, seed);
       for (KeyColumn reader : readers) {
-        reader.hash(base, block.rows, count, seed, block.hashes, block.keys);
+        reader.hash(base, block, count, seed);
       }
       int candidates = Hashing.findCandidates(block, count, filter, table);
       findSlots(block, candidates);
-      verify(readers, base, block, candidates);
+      Apart.run(() -> verify(readers, base, block, candidates));
     };
   }
 

@@ -56,27 +56,28 @@ final class StringHash {
   }
 
   /**
-   * Mixes the strings of {@code rows[from]} to {@code rows[to - 1]} into their hashes, and returns
-   * where it stopped: at {@code to}, or at a string that is long or near the end of its buffer.
+   * Mixes the strings of some rows into their hashes, but for those that are long or near the end
+   * of their buffer. It lists the indices of those in {@code left}, and returns their number.
    */
   static int mixShort(
       MemorySegment offsetSegment,
       MemorySegment dataSegment,
-      int base,
       char[] rows,
-      int from,
-      int to,
+      int count,
       long seed,
-      long[] hashes) {
+      long[] hashes,
+      char[] left) {
     MemorySegment offsets = Segments.local(offsetSegment);
     MemorySegment data = Segments.local(dataSegment);
     long multiplier = seed | 1;
-    for (int i = from; i < to; i++) {
-      long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * (base + rows[i]));
+    int leftCount = 0;
+    for (int i = 0; i < count; i++) {
+      long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
       long start = (int) bounds;
       int length = (int) ((bounds >> Integer.SIZE) - start);
       if (length > MAX_SHORT || start > data.byteSize() - MAX_SHORT) {
-        return i;
+        left[leftCount++] = (char) i;
+        continue;
       }
       long sum =
           length
@@ -84,17 +85,20 @@ final class StringHash {
               + term(
                   data.get(JAVA_LONG_UNALIGNED, start + 8) & MASKS[4 * length + 1],
                   multiplier + STEP);
-      if (length > MAX_SHORT / 2) {
+      if (length > 2 * Long.BYTES) {
         sum +=
             term(
-                    data.get(JAVA_LONG_UNALIGNED, start + 16) & MASKS[4 * length + 2],
-                    multiplier + STEP + STEP)
-                + term(
-                    data.get(JAVA_LONG_UNALIGNED, start + 24) & MASKS[4 * length + 3],
-                    multiplier + STEP + STEP + STEP);
+                data.get(JAVA_LONG_UNALIGNED, start + 16) & MASKS[4 * length + 2],
+                multiplier + STEP + STEP);
+        if (length > 3 * Long.BYTES) {
+          sum +=
+              term(
+                  data.get(JAVA_LONG_UNALIGNED, start + 24) & MASKS[4 * length + 3],
+                  multiplier + STEP + STEP + STEP);
+        }
       }
       hashes[i] = Hashing.mix(hashes[i], sum);
     }
-    return to;
+    return leftCount;
   }
 }

@@ -12,7 +12,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
-import static jdk.incubator.vector.VectorOperators.OR;
 
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
@@ -210,34 +209,6 @@ public final class RangeVectors {
         bits = none;
       }
     }
-  }
-
-  /**
-   * Keeps the rows whose 32-bit offsets are {@code length} apart, or more, and returns the OR of
-   * all rows' lengths.
-   */
-  public static int keepLengths(
-      MemorySegment segment, int length, boolean orMore, long[] live, int words) {
-    MemorySegment offsets = Segments.local(segment);
-    IntVector none = IntVector.fromArray(INTS, NO_INTS, 0);
-    IntVector bits = none;
-    IntVector signs = none;
-    for (int row = 0; row < words * Long.SIZE; row += INTS.length()) {
-      var lengths =
-          IntVector.fromMemorySegment(INTS, offsets, 4L * row + 4, LITTLE_ENDIAN)
-              .sub(IntVector.fromMemorySegment(INTS, offsets, 4L * row, LITTLE_ENDIAN));
-      signs = signs.or(lengths);
-      bits =
-          bits.or(
-              none.blend(
-                  IntVector.fromArray(INTS, INT_BITS, row & 31),
-                  orMore ? lengths.compare(GE, length) : lengths.eq(length)));
-      if (((row + INTS.length()) & 31) == 0) {
-        keepHalfWord(live, row, bits.reduceLanes(ADD));
-        bits = none;
-      }
-    }
-    return signs.reduceLanes(OR);
   }
 
   static void keepHalfWord(long[] live, int row, int passed) {

@@ -11,7 +11,7 @@ public final class RowListVectors {
   private static final short[] POSITIONS = new short[256 * Byte.SIZE];
 
   /** NEON has no scalar population count. */
-  private static final byte[] COUNTS = new byte[256];
+  static final byte[] COUNTS = new byte[256];
 
   static {
     for (int bits = 0; bits < COUNTS.length; bits++) {
@@ -24,18 +24,36 @@ public final class RowListVectors {
   private RowListVectors() {}
 
   public static void decode(long[] bitmap, int firstWord, int words, char[] rows) {
+    ShortVector eight = ShortVector.broadcast(EIGHT_ROWS, (short) Byte.SIZE);
+    ShortVector base = ShortVector.zero(EIGHT_ROWS);
     int decoded = 0;
-    for (int w = 0; w < words; w++) {
-      long word = bitmap[firstWord + w];
-      ShortVector base = ShortVector.broadcast(EIGHT_ROWS, (short) (w * Long.SIZE));
-      for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-        int bits = (int) (word >>> shift) & 0xFF;
-        ShortVector.fromArray(EIGHT_ROWS, POSITIONS, bits * Byte.SIZE)
-            .add(base)
-            .add((short) shift)
-            .intoCharArray(rows, decoded);
-        decoded += COUNTS[bits];
-      }
+    // C2 would not unroll an inner loop over the bytes of a word.
+    for (int half = 0; half < 2 * words; half++) {
+      int bits = (int) (bitmap[firstWord + (half >>> 1)] >>> (half * Integer.SIZE));
+      int a = bits & 0xFF;
+      int b = bits >>> 8 & 0xFF;
+      int c = bits >>> 16 & 0xFF;
+      int d = bits >>> 24;
+      ShortVector.fromArray(EIGHT_ROWS, POSITIONS, a * Byte.SIZE)
+          .add(base)
+          .intoCharArray(rows, decoded);
+      decoded += COUNTS[a];
+      base = base.add(eight);
+      ShortVector.fromArray(EIGHT_ROWS, POSITIONS, b * Byte.SIZE)
+          .add(base)
+          .intoCharArray(rows, decoded);
+      decoded += COUNTS[b];
+      base = base.add(eight);
+      ShortVector.fromArray(EIGHT_ROWS, POSITIONS, c * Byte.SIZE)
+          .add(base)
+          .intoCharArray(rows, decoded);
+      decoded += COUNTS[c];
+      base = base.add(eight);
+      ShortVector.fromArray(EIGHT_ROWS, POSITIONS, d * Byte.SIZE)
+          .add(base)
+          .intoCharArray(rows, decoded);
+      decoded += COUNTS[d];
+      base = base.add(eight);
     }
   }
 }

@@ -1,11 +1,16 @@
 package dev.sluice.internal.simd;
 
 import static dev.sluice.internal.simd.Species.BYTES;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.ByteVector;
 
 /**
@@ -14,6 +19,8 @@ import jdk.incubator.vector.ByteVector;
  */
 public record SearchVectors(
     int firstAt, byte first, int secondAt, byte second, int thirdAt, byte third) {
+  private static final VarHandle FLAG = MethodHandles.arrayElementVarHandle(byte[].class);
+
   /** The bytes that a search may read past the last place where the needle could end. */
   public static int overreach() {
     return 2 * BYTES.length();
@@ -28,7 +35,8 @@ public record SearchVectors(
     int count = 0;
     for (int from = 0; from < end && count >= 0; from += Scratch.BLOCK_ROWS * overreach()) {
       int pairs = Math.min(Scratch.BLOCK_ROWS, Math.ceilDiv(end - from, overreach()));
-      flagPairs(data.asSlice(from), pairs, scratch.hits);
+      MemorySegment stretch = data.asSlice(from);
+      Apart.run(() -> flagPairs(stretch, pairs, scratch.hits));
       count =
           listPlaces(
               data, from, scratch.hitList, scratch.listHits(pairs), scratch.positions, count);
@@ -49,21 +57,15 @@ public record SearchVectors(
     int lanes = BYTES.length();
     ByteVector firsts = ByteVector.broadcast(BYTES, first);
     ByteVector seconds = ByteVector.broadcast(BYTES, second);
-    // Given a plain counter, C2 unrolls this loop until it runs out of vector registers.
-    long step = 2L * lanes * Integer.signum(pairs);
-    int pair = 0;
-    for (long at = 0; at < step * pairs; at += step) {
-      var a =
-          ByteVector.fromMemorySegment(BYTES, one, at, LITTLE_ENDIAN)
-              .eq(firsts)
-              .and(ByteVector.fromMemorySegment(BYTES, other, at, LITTLE_ENDIAN).eq(seconds));
-      var b =
-          ByteVector.fromMemorySegment(BYTES, one, at + lanes, LITTLE_ENDIAN)
-              .eq(firsts)
-              .and(
-                  ByteVector.fromMemorySegment(BYTES, other, at + lanes, LITTLE_ENDIAN)
-                      .eq(seconds));
-      flags[pair++] = (byte) (-a.or(b).trueCount() >>> 31);
+    for (int pair = 0; pair < pairs; pair++) {
+      long at = 2L * lanes * pair;
+      var a = ByteVector.fromMemorySegment(BYTES, one, at, LITTLE_ENDIAN);
+      var b = ByteVector.fromMemorySegment(BYTES, other, at, LITTLE_ENDIAN);
+      var c = ByteVector.fromMemorySegment(BYTES, one, at + lanes, LITTLE_ENDIAN);
+      var d = ByteVector.fromMemorySegment(BYTES, other, at + lanes, LITTLE_ENDIAN);
+      var found = a.eq(firsts).and(b.eq(seconds)).or(c.eq(firsts).and(d.eq(seconds)));
+      // After a plain store, C2 would hoist the loads of many rounds, and run out of registers.
+      FLAG.setOpaque(flags, pair, (byte) (-found.trueCount() >>> 31));
     }
   }
 
@@ -94,5 +96,40 @@ public record SearchVectors(
       } while (found != 0);
     }
     return count;
+  }
+
+  /**
+   * Flags the listed strings that may hold the needle. It looks a little past their ends.
+   *
+   * @param last the index of the needle's last byte
+   */
+  public void flagStrings(
+      MemorySegment offsetSegment,
+      long width,
+      MemorySegment dataSegment,
+      int last,
+      char[] rows,
+      int count,
+      byte[] flags) {
+    MemorySegment offsets = Segments.local(offsetSegment);
+    MemorySegment data = Segments.local(dataSegment);
+    // Unlike a plain counter, this step gives the short inner loop no set-up.
+    long step = (long) BYTES.length() * Integer.signum(count);
+    for (int i = 0; i < count; i++) {
+      long at =
+          width == Long.BYTES
+              ? offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i])
+              : offsets.get(JAVA_INT_UNALIGNED, 4L * rows[i]);
+      long end = at + (offsets.get(JAVA_INT_UNALIGNED, width * (rows[i] + 1)) - (int) at) - last;
+      int found = 0;
+      do {
+        var a = ByteVector.fromMemorySegment(BYTES, data, at + firstAt, LITTLE_ENDIAN);
+        var b = ByteVector.fromMemorySegment(BYTES, data, at + secondAt, LITTLE_ENDIAN);
+        var c = ByteVector.fromMemorySegment(BYTES, data, at + thirdAt, LITTLE_ENDIAN);
+        found |= a.eq(first).and(b.eq(second)).and(c.eq(third)).trueCount();
+        at += step;
+      } while (at < end);
+      flags[rows[i]] = (byte) (-found >>> 31);
+    }
   }
 }

@@ -1,18 +1,10 @@
 package dev.sluice.sql;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.sluice.internal.Bits;
-import dev.sluice.internal.Branchless;
-import dev.sluice.internal.Flags;
-import dev.sluice.internal.Region;
-import dev.sluice.internal.RowList;
-import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
-import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
-import dev.sluice.internal.simd.RangeVectors;
+import dev.sluice.internal.predicate.StringWords;
 import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -67,8 +59,7 @@ final class CaselessEquality implements DirectTest {
 
   @Override
   public boolean suits(List<Values> columns) {
-    return columns.getFirst() instanceof Values.Bytes texts
-        && texts.offsets().width() == Integer.BYTES;
+    return columns.getFirst() instanceof Values.Bytes;
   }
 
   @Override
@@ -80,11 +71,10 @@ final class CaselessEquality implements DirectTest {
     if (!Simd.suits(rows) || !isAscii(column.data().asSlice(start, end - start))) {
       return false;
     }
-    MemorySegment offsets = column.offsets().segment().asSlice((long) firstRow * Integer.BYTES);
-    Offsets.checkAscending(RangeVectors.keepLengths(offsets, length, false, live, wordCount));
-    Region data = new Region(column.data());
+    StringWords cells = new StringWords(column, firstRow, wordCount);
+    cells.keepLength(length, false, live);
     for (int k = 0; k < words.length; k++) {
-      keepSameWord(offsets, data, k, live, wordCount);
+      cells.keepWord(k * Long.BYTES, words[k], masks[k], live);
     }
     return true;
   }
@@ -97,22 +87,5 @@ final class CaselessEquality implements DirectTest {
       seen |= bytes.get(JAVA_LONG_UNALIGNED, 8L * i);
     }
     return (seen & Utf8.HIGH_BITS) == 0;
-  }
-
-  private void keepSameWord(
-      MemorySegment offsetSegment, Region data, int k, long[] live, int wordCount) {
-    MemorySegment offsets = Segments.local(offsetSegment);
-    char[] rows = Scratch.ofThread().rows;
-    byte[] same = Scratch.ofThread().flagsByRow;
-    int count = Bits.count(live, wordCount);
-    RowList.decode(live, 0, wordCount, count, rows);
-    long word = words[k];
-    long mask = masks[k];
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      long found = data.word(offsets.get(JAVA_INT_UNALIGNED, 4L * row) + 8L * k);
-      same[row] = (byte) Branchless.isZero((found ^ word) & mask);
-    }
-    Flags.keep(live, 0, wordCount, same);
   }
 }

@@ -261,10 +261,9 @@ record ColumnTests(Session session) {
       Expr test, Column column, List<Condition> terms, List<List<String>> choices) {
     choices.stream()
         .filter(choice -> shortest(choice) >= SHORTEST_PREFILTER)
-        .sorted(Comparator.comparingInt(choice -> -shortest(choice)))
+        // Longer texts are rarer, but each text of a choice is a search of its own.
+        .sorted(Comparator.comparingInt(choice -> 2 * choice.size() - shortest(choice)))
         .limit(MOST_PREFILTERS - terms.size())
-        // Each text is a search, so the choice with the fewest sees the most rows.
-        .sorted(Comparator.comparingInt(List::size))
         .map(
             choice -> choice.stream().map(text -> Condition.match(column, CONTAINS, text)).toList())
         .forEachOrdered(

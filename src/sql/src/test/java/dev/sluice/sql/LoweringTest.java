@@ -47,7 +47,7 @@ class LoweringTest {
           coalesce(x, 0) < 1 -> #4 is null or #4 < 1.0
           CASE WHEN n < 18 THEN b ELSE s = 'a' END -> (not #0 is null and #0 < 18 and #6 = true) or (not (not #0 is null and #0 < 18) and #1 = 'a')
           s LIKE 'a%bc%' -> #1 starts with 'a' and #1 contains 'bc' and computed from #1
-          s RLIKE 'fur[a-z]+ly (bold|even)' -> #1 contains 'fur' and (#1 contains 'ly bold' or #1 contains 'ly even') and computed from #1
+          s RLIKE 'fur[a-z]+ly (bold|even)' -> (#1 contains 'ly bold' or #1 contains 'ly even') and #1 contains 'fur' and computed from #1
           n > 0 AND n % 2 = 0 -> #0 > 0 and computed from #0
           """)
   void lowers(String sql, String expected) {
