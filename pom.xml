@@ -20,6 +20,7 @@
     <module>src/s3</module>
     <module>src/delta</module>
     <module>src/pipeline</module>
+    <module>src/spark</module>
     <module>src/cli</module>
     <module>src/cluster</module>
     <module>src/dist</module>
@@ -32,6 +33,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <arrow.version>20.0.0</arrow.version>
     <arrow.allocator>arrow-memory-unsafe</arrow.allocator>
+    <jackson.version>2.23.0</jackson.version>
+    <roaring.version>1.6.30</roaring.version>
+    <slf4j.version>2.0.20</slf4j.version>
     <brotli.version>1.24.0</brotli.version>
     <!-- Sets the tests' locale and time zone. -->
     <jvm.locale.flags/>
@@ -40,6 +44,8 @@
     <!-- What Arrow and the foreign memory API need of any JVM that runs Sluice. -->
     <jvm.arrow.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${jvm.locale.flags}</jvm.arrow.flags>
     <jvm.flags>--add-modules=jdk.incubator.vector ${jvm.arrow.flags}</jvm.flags>
+    <!-- What Spark's own launcher would add for a session in a test's JVM. -->
+    <jvm.spark.flags>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true</jvm.spark.flags>
     <!-- Public test files. Tests that need them skip where the folder is absent, unless it is required. -->
     <sluice.testData>${maven.multiModuleProjectDirectory}/../shared/data</sluice.testData>
     <sluice.testData.required>false</sluice.testData.required>
@@ -51,7 +57,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -72,7 +78,7 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-bom</artifactId>
-        <version>2.0.20</version>
+        <version>${slf4j.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -119,9 +125,14 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.roaringbitmap</groupId>
         <artifactId>RoaringBitmap</artifactId>
-        <version>1.6.30</version>
+        <version>${roaring.version}</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

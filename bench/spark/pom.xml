@@ -17,6 +17,11 @@
 
   <properties>
     <module.name>dev.sluice.sparkpeer</module.name>
+    <!-- What Spark ships. -->
+    <arrow.version>19.0.0</arrow.version>
+    <jackson.version>2.21.2</jackson.version>
+    <roaring.version>1.6.10</roaring.version>
+    <slf4j.version>2.0.17</slf4j.version>
   </properties>
 
   <!-- Provided, so that they stay off the class path of the modules that start the peer. -->

@@ -14,19 +14,12 @@ public final class SparkScript {
   /** Takes the number of threads. */
   public static void main(String[] args) throws IOException {
     SparkSession spark =
-        SparkSession.builder()
-            .master("local[" + args[0] + "]")
-            .config("spark.log.level", "ERROR")
-            .config("spark.ui.enabled", false)
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.sql.session.timeZone", "UTC")
+        LocalSpark.local(Integer.parseInt(args[0]))
             .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
             .config(
                 "spark.sql.catalog.spark_catalog",
                 "org.apache.spark.sql.delta.catalog.DeltaCatalog")
-            // The defaults suit a cluster, and would spread a small log over 50 or 200 tasks.
-            .config("spark.sql.shuffle.partitions", args[0])
+            // The default suits a cluster, and would spread a small log over 50 tasks.
             .config("spark.databricks.delta.snapshotPartitions", 1)
             .getOrCreate();
     try {

@@ -1,4 +1,4 @@
-/** Spark in local mode, with Delta, as a process. */
+/** Spark on this machine, for tests and benchmarks. */
 @NullMarked
 package dev.sluice.sparkpeer;
 

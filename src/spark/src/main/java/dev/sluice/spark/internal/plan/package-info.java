@@ -1,0 +1,5 @@
+/** Puts steps into Spark's query plans. Classes are public here only for Spark to reach them. */
+@NullMarked
+package dev.sluice.spark.internal.plan;
+
+import org.jspecify.annotations.NullMarked;
