@@ -61,7 +61,7 @@ class TextPropertyTest extends ArrowTest {
                           ? null
                           : word(
                               dice.oneIn(outlierEvery)
-                                  ? dice.pick(64, 65, 255, 256, 700)
+                                  ? dice.pick(64, 65, 255, 256, 1023, 1024)
                                   : shortest + dice.below(longest - shortest + 1),
                               letters,
                               dice));
@@ -94,20 +94,33 @@ class TextPropertyTest extends ArrowTest {
           int length = 64 * (8 + dice.below(60));
           int longest = dice.pick(7, 20, 90);
           Object[] cells = cells(length, _ -> word(dice.below(longest), dice.pick(2, 4), dice));
-          String needle = word(1 + dice.below(6), 2, dice);
+          String needle = word(dice.pick(1, 3, 4, 7, 8, 9, 16, 17), 2, dice);
+          for (int row = length - 1; row >= 0; row -= 1 + dice.below(8)) {
+            char[] near = needle.toCharArray();
+            near[dice.below(near.length)] ^= (char) dice.below(2);
+            cells[row] =
+                word(dice.pick(0, 0, 9), 2, dice)
+                    + new String(near)
+                    + word(dice.pick(0, 0, 9), 2, dice);
+          }
           BitSet live = new BitSet();
           IntStream.range(0, length)
               .forEach(row -> live.set(row, dice.oneIn(every) || row == length - 1));
           Column x = Column.named("x");
           Map<Condition, Predicate<String>> tests =
               Map.of(
-                  Condition.match(x, Kind.CONTAINS, needle), cell -> cell.contains(needle),
-                  Condition.match(x, Kind.PREFIX, needle), cell -> cell.startsWith(needle),
-                  Condition.compare(x, Op.EQ, Literal.of(needle)), needle::equals,
+                  Condition.match(x, Kind.CONTAINS, needle),
+                  cell -> cell.contains(needle),
+                  Condition.match(x, Kind.PREFIX, needle),
+                  cell -> cell.startsWith(needle),
+                  Condition.match(x, Kind.SUFFIX, needle),
+                  cell -> cell.endsWith(needle),
+                  Condition.compare(x, Op.EQ, Literal.of(needle)),
+                  needle::equals,
                   Condition.compare(x, Op.LE, Literal.of(needle)),
-                      cell -> cell.compareTo(needle) <= 0,
+                  cell -> cell.compareTo(needle) <= 0,
                   Condition.compare(x, Op.GT, Literal.of(needle)),
-                      cell -> cell.compareTo(needle) > 0);
+                  cell -> cell.compareTo(needle) > 0);
           try (Table table = new Table(allocator, dice).with("x", dice.pick(TYPES), cells)) {
             tests.forEach(
                 (condition, oracle) ->

@@ -25,11 +25,8 @@ public final class ByteCells {
   public static final int PREFIX_BYTES = 4;
 
   private static final int MAX_HEAD_LENGTH = 255;
-  private static final long[] HEAD_MASKS =
-      IntStream.rangeClosed(0, MAX_HEAD_LENGTH)
-          .mapToLong(
-              length -> Bits.lowest((length <= HEAD_BYTES ? length : PREFIX_BYTES) * Byte.SIZE))
-          .toArray();
+  static final long[] HEAD_MASKS = masks(PREFIX_BYTES);
+  static final long[] SEVEN_BYTE_MASKS = masks(HEAD_BYTES);
   private static final int VIEWS = 0;
 
   /** The cells, or their views; then the buffers that views point into. */
@@ -137,7 +134,20 @@ public final class ByteCells {
    * and only the rest look at the other bytes.
    */
   public static long head(long firstBytes, int length) {
+    return head(HEAD_MASKS, firstBytes, length);
+  }
+
+  static long head(long[] masks, long firstBytes, int length) {
     int capped = Math.min(length, MAX_HEAD_LENGTH);
-    return (firstBytes & HEAD_MASKS[capped]) | (long) capped << (HEAD_BYTES * Byte.SIZE);
+    return (firstBytes & masks[capped]) | (long) capped << (HEAD_BYTES * Byte.SIZE);
+  }
+
+  /**
+   * For each length, the bits that a head keeps, given how many bytes it keeps of a longer cell.
+   */
+  private static long[] masks(int bytesOfLonger) {
+    return IntStream.rangeClosed(0, MAX_HEAD_LENGTH)
+        .mapToLong(length -> Bits.lowestBytes(length <= HEAD_BYTES ? length : bytesOfLonger))
+        .toArray();
   }
 }

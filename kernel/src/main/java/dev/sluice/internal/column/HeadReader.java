@@ -13,10 +13,21 @@ import java.util.Objects;
 public final class HeadReader {
   private final Values values;
   private final ByteCells cells;
+  private final long[] masks;
 
   public HeadReader(Values values) {
+    this(values, ByteCells.HEAD_MASKS);
+  }
+
+  private HeadReader(Values values, long[] masks) {
     this.values = values;
+    this.masks = masks;
     cells = new ByteCells(values);
+  }
+
+  /** Reads heads that hold seven bytes of longer cells too. The column must not be of views. */
+  public static HeadReader ofSevenBytes(Values values) {
+    return new HeadReader(values, ByteCells.SEVEN_BYTE_MASKS);
   }
 
   /** Reads the bits in a mask of the heads of some rows, counted from {@code base}. */
@@ -38,11 +49,11 @@ public final class HeadReader {
     }
     for (int i = done; i < count; i++) {
       int length = cells.moveTo(base + rows[i]);
-      heads[i] = ByteCells.head(cells.word(0), length) & mask;
+      heads[i] = ByteCells.head(masks, cells.word(0), length) & mask;
     }
   }
 
-  private static void readStrings(
+  private void readStrings(
       MemorySegment offsetSegment,
       MemorySegment dataSegment,
       char[] rows,
@@ -56,12 +67,14 @@ public final class HeadReader {
       int start = (int) bounds;
       heads[i] =
           ByteCells.head(
-                  data.get(JAVA_LONG_UNALIGNED, start), (int) (bounds >>> Integer.SIZE) - start)
+                  masks,
+                  data.get(JAVA_LONG_UNALIGNED, start),
+                  (int) (bounds >>> Integer.SIZE) - start)
               & mask;
     }
   }
 
-  private static void readLargeStrings(
+  private void readLargeStrings(
       MemorySegment offsetSegment,
       MemorySegment dataSegment,
       char[] rows,
@@ -75,19 +88,21 @@ public final class HeadReader {
       long length = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) - start;
       heads[i] =
           ByteCells.head(
+                  masks,
                   data.get(JAVA_LONG_UNALIGNED, start),
                   (int) Objects.checkIndex(length, Integer.MAX_VALUE))
               & mask;
     }
   }
 
-  private static void readViews(
+  private void readViews(
       MemorySegment viewSegment, char[] rows, int count, long mask, long[] heads) {
     MemorySegment views = Segments.local(viewSegment);
     for (int i = 0; i < count; i++) {
       long view = (long) rows[i] * Values.Views.WIDTH;
       heads[i] =
           ByteCells.head(
+                  masks,
                   views.get(JAVA_LONG_UNALIGNED, view + Integer.BYTES),
                   views.get(JAVA_INT_UNALIGNED, view))
               & mask;

@@ -49,7 +49,7 @@ final class ShortStrings {
       MemorySegment data, Offsets offsets, MorselRows rows, MemorySegment notes) {
     long first = offsets.get(0);
     long bytes = offsets.get(rows.rowCount) - first;
-    if (bytes < 0 || bytes >= MAX_BYTES || bytes > (long) rows.rowCount * CopyVectors.MAX_STRING) {
+    if (bytes < 0 || bytes >= MAX_BYTES) {
       return null;
     }
     if (Prefetch.pays(rows.count, offsets.segment().byteSize())) {
@@ -131,44 +131,33 @@ final class ShortStrings {
   static void copy(
       Measured strings, int sourceRows, Offsets notes, MemorySegment target, long start) {
     int count = (int) (notes.segment().byteSize() / notes.width());
+    int longest = strings.longest();
+    boolean vectors = Simd.suits(sourceRows);
+    int roomy =
+        vectors || longest <= MAX_BY_WORDS
+            ? withRoom(notes, count, Math.min(longest + CopyVectors.BLOCK, CopyVectors.MAX_EXCESS))
+            : 0;
+    boolean wide = notes.width() == Long.BYTES;
     if (Prefetch.pays(count, strings.data().byteSize())) {
       prefetch(strings, notes, count);
     }
-    boolean byWords = strings.longest() <= (Simd.suits(sourceRows) ? Long.BYTES : MAX_BY_WORDS);
-    int roomy =
-        (byWords || Simd.suits(sourceRows))
-            ? withRoom(
-                notes,
-                count,
-                Math.min(strings.longest() + CopyVectors.BLOCK, CopyVectors.MAX_STRING))
-            : 0;
-    for (int i = 0; i < count; i++) {
-      if (i < roomy && byWords) {
-        copyWords(strings, notes, roomy, target, start);
-        i = roomy;
-      } else if (i < roomy) {
-        i =
-            CopyVectors.copyStrings(
-                strings.data(),
-                notes.segment(),
-                notes.width() == Long.BYTES,
-                i,
-                roomy,
-                strings.longest(),
-                target,
-                i == 0 ? start : notes.get(i - 1));
-      }
+    if (roomy > 0 && (!vectors || longest <= Long.BYTES)) {
+      copyWords(strings, notes, roomy, target, start);
+    } else if (roomy > 0 && longest <= CopyVectors.MAX_SHORT) {
+      CopyVectors.copyStrings(strings.data(), notes.segment(), wide, roomy, longest, target, start);
+    } else if (roomy > 0) {
+      CopyVectors.copyLongerStrings(strings.data(), notes.segment(), wide, roomy, target, start);
+    }
+    long written = roomy == 0 ? start : notes.get(roomy - 1);
+    for (int i = roomy; i < count; i++) {
       int note = (int) notes.get(i);
-      long written = i == 0 ? start : notes.get(i - 1);
       MemorySegment.copy(strings.data(), note >>> LENGTH_BITS, target, written, note & MAX_LENGTH);
-      Segments.setInteger(notes.segment(), notes.width(), i, written + (note & MAX_LENGTH));
+      written += note & MAX_LENGTH;
+      Segments.setInteger(notes.segment(), notes.width(), i, written);
     }
   }
 
-  /**
-   * The strings from whose start at least {@code bytes} are still to be copied, less the last of
-   * them.
-   */
+  /** The number of leading strings after which at least {@code bytes} are still to be copied. */
   private static int withRoom(Offsets notes, int count, int bytes) {
     int i = count;
     for (int room = 0; i > 0 && room < bytes; ) {
@@ -211,7 +200,7 @@ final class ShortStrings {
     MemorySegment notes = Segments.local(slots.segment());
     long width = slots.width();
     // The blocks that are copied may reach into the next cache line.
-    int reach = strings.longest() | (CopyVectors.BLOCK - 1);
+    int reach = Math.min(strings.longest(), CopyVectors.MAX_EXCESS) | (CopyVectors.BLOCK - 1);
     long last = data.byteSize() - 1;
     int loaded = 0;
     for (int i = 0; i < count; i++) {

@@ -1,14 +1,17 @@
 package dev.sluice.internal.predicate;
 
+import dev.sluice.Morsel;
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.SmallSet;
+import dev.sluice.internal.simd.RangeVectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells that equal, start with or end with a needle. Heads rule out most rows first. */
-record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolean headsSuffice)
+record Affix(Needle needle, Place place, @Nullable HeadTest heads, boolean headsSuffice)
     implements ValueTest {
   enum Place {
     WHOLE,
@@ -38,20 +41,63 @@ record Affix(Needle needle, Place place, HeadSieve.@Nullable Heads heads, boolea
     return new Affix(new Needle(bytes), Place.END, null, false);
   }
 
-  private static HeadSieve.Heads heads(Needle needle, long mask) {
-    return new HeadSieve.Heads(
-        SmallSet.of(ByteCells.head(needle.word(0), needle.length()) & mask), mask, needle);
+  private static HeadTest heads(Needle needle, long mask) {
+    return new HeadTest(SmallSet.of(ByteCells.head(needle.word(0), needle.length()) & mask), mask);
   }
 
   @Override
   public Sieve open(Values values) {
     ByteCells cells = new ByteCells(values);
-    Sieve verify = (morsel, live) -> verify(cells, morsel.firstRow(), live, morsel.wordCount());
-    return heads == null
-        ? verify
-        : headsSuffice
-            ? new HeadSieve(values, heads)
-            : new HeadSieve(values, heads).andThen(verify);
+    Sieve verify =
+        (morsel, live) ->
+            Apart.run(() -> verify(cells, morsel.firstRow(), live, morsel.wordCount()));
+    Sieve general =
+        heads == null
+            ? verify
+            : headsSuffice ? heads.open(values) : heads.open(values).andThen(verify);
+    return (morsel, live) -> {
+      if (values instanceof Values.Bytes strings && StringWords.suits(morsel, live)) {
+        if (!keepByWords(new StringWords(strings, morsel.firstRow(), morsel.wordCount()), live)) {
+          verify.keep(morsel, live);
+        }
+        return;
+      }
+      if (values instanceof Values.Views views && StringWords.suits(morsel, live)) {
+        keepByViewStart(views, morsel, live);
+      }
+      general.keep(morsel, live);
+    };
+  }
+
+  /**
+   * Tests the lengths and both ends of the needle, and says whether that was all of it. The end
+   * comes first, as strings such as paths and dates begin alike.
+   */
+  private boolean keepByWords(StringWords cells, long[] live) {
+    int length = needle.length();
+    int start = place == Place.END ? -length : 0;
+    cells.keepLength(length, place != Place.WHOLE, live);
+    if (length > Long.BYTES) {
+      cells.keepWord(start + length - Long.BYTES, needle.wordAt(length - Long.BYTES), -1L, live);
+    }
+    if (length > 2 * Long.BYTES) {
+      return false;
+    }
+    cells.keepWord(start, needle.word(0), Bits.lowestBytes(length), live);
+    return true;
+  }
+
+  /** As an integer, a view's first word is its prefix above its length, so these form a range. */
+  private void keepByViewStart(Values.Views column, Morsel morsel, long[] live) {
+    if (place != Place.END && needle.length() >= ByteCells.PREFIX_BYTES) {
+      RangeVectors.keepIntegers(
+          column.views().asSlice((long) morsel.firstRow() * Values.Views.WIDTH),
+          Values.Views.WIDTH,
+          needle.word(0) << Integer.SIZE | needle.length(),
+          place == Place.START ? Integer.MAX_VALUE - needle.length() : 0,
+          live,
+          morsel.wordCount());
+    }
   }
 
   private void verify(ByteCells cells, int firstRow, long[] live, int words) {

@@ -1,6 +1,7 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.Op;
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.Scratch;
@@ -19,24 +20,27 @@ record ByteOrderTest(Op op, Needle bound) implements ValueTest {
 
   @Override
   public Sieve open(Values values) {
-    HeadReader heads = new HeadReader(values);
+    boolean views = values instanceof Values.Views;
+    HeadReader heads = views ? new HeadReader(values) : HeadReader.ofSevenBytes(values);
+    long mask = Bits.lowestBytes(views ? ByteCells.PREFIX_BYTES : ByteCells.HEAD_BYTES);
     ByteCells cells = new ByteCells(values);
     return new BlockSieve(
         (base, block, count) -> {
-          heads.read(base, block.rows, count, Bits.lowestBytes(ByteCells.PREFIX_BYTES), block.keys);
-          comparePrefixes(block.keys, count, block.flagsByRow, block.hits);
+          heads.read(base, block.rows, count, mask, block.keys);
+          comparePrefixes(bound.word(0) & mask, block.keys, count, block.flagsByRow, block.hits);
           int ties = block.listHits(count);
           System.arraycopy(block.flagsByRow, 0, block.hits, 0, count);
-          settle(cells, base, block, ties);
+          Apart.run(() -> settle(cells, base, block, ties));
         });
   }
 
   /** Most cells are settled by the bytes in their head. */
-  private void comparePrefixes(long[] prefixes, int count, byte[] passed, byte[] tied) {
-    long mine = Integer.toUnsignedLong(Integer.reverseBytes((int) bound.word(0)));
+  private void comparePrefixes(
+      long boundPrefix, long[] prefixes, int count, byte[] passed, byte[] tied) {
+    long mine = Long.reverseBytes(boundPrefix) >>> Byte.SIZE;
     long flip = op.holds(-1) ? 0 : 1;
     for (int i = 0; i < count; i++) {
-      long order = Integer.toUnsignedLong(Integer.reverseBytes((int) prefixes[i])) - mine;
+      long order = (Long.reverseBytes(prefixes[i]) >>> Byte.SIZE) - mine;
       passed[i] = (byte) (order >>> 63 ^ flip);
       tied[i] = (byte) Branchless.isZero(order);
     }

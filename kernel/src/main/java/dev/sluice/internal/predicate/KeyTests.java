@@ -41,6 +41,9 @@ final class KeyTests {
   }
 
   private static ValueTest byHeads(List<byte[]> keys, ValueTest lookup) {
+    if (keys.size() == 1) {
+      return Affix.whole(keys.getFirst());
+    }
     long[] words =
         keys.stream()
             .mapToLong(key -> ByteCells.head(new Needle(key).word(0), key.length))
@@ -50,11 +53,9 @@ final class KeyTests {
     if (set == null) {
       return lookup;
     }
-    var heads =
-        new HeadSieve.Heads(set, -1L, keys.size() == 1 ? new Needle(keys.getFirst()) : null);
-    return values ->
-        longest <= ByteCells.HEAD_BYTES
-            ? new HeadSieve(values, heads)
-            : new HeadSieve(values, heads).andThen(lookup.open(values));
+    HeadTest heads = new HeadTest(set, -1L);
+    return longest <= ByteCells.HEAD_BYTES
+        ? heads
+        : values -> heads.open(values).andThen(lookup.open(values));
   }
 }

@@ -32,6 +32,12 @@ final class Needle {
     return index < words.length ? words[index] : 0;
   }
 
+  /** The eight bytes from an index, padded with zeros. */
+  long wordAt(int index) {
+    int shift = index % Long.BYTES * Byte.SIZE;
+    return word(index / Long.BYTES) >>> shift | word(index / Long.BYTES + 1) << 1 << ~shift;
+  }
+
   byte byteAt(int index) {
     return (byte) (words[index / Long.BYTES] >>> (index % Long.BYTES * Byte.SIZE));
   }

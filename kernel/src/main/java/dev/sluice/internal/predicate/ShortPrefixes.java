@@ -44,8 +44,7 @@ record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
 
   @Override
   public Sieve open(Values values) {
-    Sieve listed =
-        new HeadSieve(values, new HeadSieve.Heads(prefixes, Bits.lowestBytes(length), null));
+    Sieve listed = new HeadTest(prefixes, Bits.lowestBytes(length)).open(values);
     if (!(values instanceof Values.Bytes column) || column.offsets().width() != Integer.BYTES) {
       return listed;
     }

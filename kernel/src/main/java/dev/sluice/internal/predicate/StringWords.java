@@ -3,6 +3,7 @@ package dev.sluice.internal.predicate;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.sluice.Morsel;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
@@ -21,6 +22,9 @@ import java.util.Objects;
  * rows. It needs {@linkplain Simd vectors}.
  */
 public final class StringWords {
+  /** What a row costs here, as bytes of a plain vector loop. */
+  private static final int BYTES_PER_ROW = 16;
+
   private final MemorySegment data;
   private final Offsets offsets;
   private final int words;
@@ -33,33 +37,41 @@ public final class StringWords {
     Objects.checkFromToIndex(0, offsets.get((long) words * Long.SIZE), data.byteSize());
   }
 
+  /** Whether a morsel suits these tests, and has enough live rows to repay them. */
+  static boolean suits(Morsel morsel, long[] live) {
+    int rows = morsel.rowCount();
+    return rows % Long.SIZE == 0 && Density.favoursVectors(rows, live, BYTES_PER_ROW);
+  }
+
   /** Keeps the strings of a length, or more. This reads no text, and often rules out most rows. */
   public void keepLength(int length, boolean orMore, long[] live) {
     Offsets.checkAscending(
         OffsetVectors.keepLengths(offsets.segment(), offsets.width(), length, orMore, live, words));
   }
 
-  /** Keeps the strings whose eight bytes at an index equal a word, in the bits of a mask. */
+  /**
+   * Keeps the strings that have a word, in the bits of a mask, at an index from their start or, if
+   * that is negative, from their end. The live strings must be long enough.
+   */
   public void keepWord(int index, long word, long mask, long[] live) {
     char[] rows = Scratch.ofThread().rows;
     byte[] flags = Scratch.ofThread().flagsByRow;
     int count = Bits.count(live, words);
     RowList.decode(live, 0, words, count, rows);
-    int roomy = offsets.countUpTo(data.byteSize() - index - Long.BYTES, rows, count);
-    if (roomy > 0) {
-      Apart.run(() -> flag(data.asSlice(index), word, mask, rows, roomy, flags));
-    }
+    Offsets bounds = index < 0 ? offsets.from(1) : offsets;
+    int roomy = bounds.countUpTo(data.byteSize() - index - Long.BYTES, rows, count);
+    Apart.run(() -> flag(bounds, index, word, mask, rows, roomy, flags));
     for (int i = roomy; i < count; i++) {
-      long found = Segments.paddedLong(data, offsets.get(rows[i]) + index);
+      long found = Segments.paddedLong(data, bounds.get(rows[i]) + index);
       flags[rows[i]] = (byte) Branchless.isZero((found ^ word) & mask);
     }
     Flags.keep(live, 0, words, flags);
   }
 
   private void flag(
-      MemorySegment text, long word, long mask, char[] rows, int count, byte[] flags) {
-    MemorySegment starts = Segments.local(offsets.segment());
-    MemorySegment bytes = Segments.local(text);
+      Offsets bounds, long index, long word, long mask, char[] rows, int count, byte[] flags) {
+    MemorySegment starts = Segments.local(bounds.segment());
+    MemorySegment bytes = Segments.local(data);
     boolean wide = offsets.width() == Long.BYTES;
     for (int i = 0; i < count; i++) {
       int row = rows[i];
@@ -67,7 +79,8 @@ public final class StringWords {
           wide
               ? starts.get(JAVA_LONG_UNALIGNED, 8L * row)
               : starts.get(JAVA_INT_UNALIGNED, 4L * row);
-      flags[row] = (byte) Branchless.isZero((bytes.get(JAVA_LONG_UNALIGNED, start) ^ word) & mask);
+      flags[row] =
+          (byte) Branchless.isZero((bytes.get(JAVA_LONG_UNALIGNED, start + index) ^ word) & mask);
     }
   }
 }

@@ -14,34 +14,31 @@ import jdk.incubator.vector.VectorSpecies;
 public final class CopyVectors {
   public static final int BLOCK = 16;
 
-  /**
-   * The longest value that {@link #copyStrings} takes, and the most that it reads and writes for
-   * one.
-   */
-  public static final int MAX_STRING = 4 * BLOCK;
+  /** The most that a copy reads and writes past the end of a string. */
+  public static final int MAX_EXCESS = 4 * BLOCK;
+
+  /** The longest string that {@link #copyStrings} takes. */
+  public static final int MAX_SHORT = 3 * BLOCK;
 
   /** A note holds a string's length in this many low bits, and its start above them. */
-  public static final int LENGTH_BITS = 8;
+  public static final int LENGTH_BITS = 10;
 
   private static final VectorSpecies<Byte> BLOCKS = ByteVector.SPECIES_128;
 
   private CopyVectors() {}
 
   /**
-   * Copies the strings of notes {@code from} to {@code to - 1}, and replaces each note with the end
-   * of its copy. Each takes as many blocks as the longest needs, so that no branch depends on its
-   * length.
+   * Copies the strings of the first {@code count} notes, and replaces each note with the end of its
+   * copy. Each takes as many blocks as the longest needs, so that no branch depends on its length.
    *
    * @param wide whether a note takes eight bytes, not four
    * @param written where the first goes in {@code target}
-   * @return the index of the first note that is left, as its string is too long, or {@code to}
    */
-  public static int copyStrings(
+  public static void copyStrings(
       MemorySegment dataSegment,
       MemorySegment noteSegment,
       boolean wide,
-      int from,
-      int to,
+      int count,
       int longest,
       MemorySegment targetSegment,
       long written) {
@@ -49,13 +46,12 @@ public final class CopyVectors {
     MemorySegment notes = Segments.local(noteSegment);
     MemorySegment target = Segments.local(targetSegment);
     long end = written;
-    for (int i = from; i < to; i++) {
+    for (int i = 0; i < count; i++) {
       long note =
           wide
               ? notes.get(JAVA_LONG_UNALIGNED, 8L * i)
               : Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
       long start = note >>> LENGTH_BITS;
-      long length = note & ((1 << LENGTH_BITS) - 1);
       ByteVector.fromMemorySegment(BLOCKS, data, start, LITTLE_ENDIAN)
           .intoMemorySegment(target, end, LITTLE_ENDIAN);
       if (longest > BLOCK) {
@@ -64,23 +60,57 @@ public final class CopyVectors {
         if (longest > 2 * BLOCK) {
           ByteVector.fromMemorySegment(BLOCKS, data, start + 2 * BLOCK, LITTLE_ENDIAN)
               .intoMemorySegment(target, end + 2 * BLOCK, LITTLE_ENDIAN);
-          if (length > 3 * BLOCK) {
-            ByteVector.fromMemorySegment(BLOCKS, data, start + 3 * BLOCK, LITTLE_ENDIAN)
-                .intoMemorySegment(target, end + 3 * BLOCK, LITTLE_ENDIAN);
-            if (length > MAX_STRING) {
-              return i;
-            }
-          }
         }
       }
-      end += length;
+      end += note & ((1 << LENGTH_BITS) - 1);
       if (wide) {
         notes.set(JAVA_LONG_UNALIGNED, 8L * i, end);
       } else {
         notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
       }
     }
-    return to;
+  }
+
+  /** As {@link #copyStrings}, for strings of any length, four blocks at a time. */
+  public static void copyLongerStrings(
+      MemorySegment dataSegment,
+      MemorySegment noteSegment,
+      boolean wide,
+      int count,
+      MemorySegment targetSegment,
+      long written) {
+    MemorySegment data = Segments.local(dataSegment);
+    MemorySegment notes = Segments.local(noteSegment);
+    MemorySegment target = Segments.local(targetSegment);
+    // Unlike a constant, this step gives the short inner loop no set-up.
+    long step = 4L * BLOCK * Integer.signum(count);
+    long end = written;
+    for (int i = 0; i < count; i++) {
+      long note =
+          wide
+              ? notes.get(JAVA_LONG_UNALIGNED, 8L * i)
+              : Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
+      long from = note >>> LENGTH_BITS;
+      long to = end;
+      end += note & ((1 << LENGTH_BITS) - 1);
+      do {
+        ByteVector.fromMemorySegment(BLOCKS, data, from, LITTLE_ENDIAN)
+            .intoMemorySegment(target, to, LITTLE_ENDIAN);
+        ByteVector.fromMemorySegment(BLOCKS, data, from + BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, to + BLOCK, LITTLE_ENDIAN);
+        ByteVector.fromMemorySegment(BLOCKS, data, from + 2 * BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, to + 2 * BLOCK, LITTLE_ENDIAN);
+        ByteVector.fromMemorySegment(BLOCKS, data, from + 3 * BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, to + 3 * BLOCK, LITTLE_ENDIAN);
+        from += step;
+        to += step;
+      } while (to < end);
+      if (wide) {
+        notes.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+      } else {
+        notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+      }
+    }
   }
 
   /**
