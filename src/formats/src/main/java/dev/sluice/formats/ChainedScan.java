@@ -1,9 +1,6 @@
 package dev.sluice.formats;
 
-import dev.sluice.BoundFilter;
-import dev.sluice.DataException;
 import dev.sluice.Selection;
-import dev.sluice.Waterfall;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -86,13 +83,12 @@ public final class ChainedScan implements Scan {
   }
 
   /** A chunk that knows which source it came from. */
-  public static final class Link implements Chunk {
-    private final Chunk chunk;
+  public static final class Link extends ForwardingChunk<Chunk> {
     private final int sourceIndex;
     private final Open owner;
 
     private Link(Chunk chunk, int sourceIndex, Open owner) {
-      this.chunk = chunk;
+      super(chunk);
       this.sourceIndex = sourceIndex;
       this.owner = owner;
       owner.users.incrementAndGet();
@@ -101,26 +97,6 @@ public final class ChainedScan implements Scan {
     /** The index that its source was opened with. */
     public int sourceIndex() {
       return sourceIndex;
-    }
-
-    @Override
-    public long size() {
-      return chunk.size();
-    }
-
-    @Override
-    public @Nullable Waterfall settle(BoundFilter filter) throws IOException {
-      return chunk.settle(filter);
-    }
-
-    @Override
-    public Batch read(List<Integer> columns) throws IOException {
-      return chunk.read(columns);
-    }
-
-    @Override
-    public @Nullable Selection start() throws IOException {
-      return chunk.start();
     }
 
     @Override
@@ -150,16 +126,6 @@ public final class ChainedScan implements Scan {
     @Override
     public Chunk unwrapped() {
       return chunk.unwrapped();
-    }
-
-    @Override
-    public @Nullable DataException fault() {
-      return chunk.fault();
-    }
-
-    @Override
-    public String place(long row) {
-      return chunk.place(row);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import dev.sluice.formats.ForwardingChunk;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.internal.Fields;
@@ -216,20 +217,13 @@ final class OpenPart implements Source {
     return vector;
   }
 
-  private final class TableChunk implements Chunk {
-    private final Chunk chunk;
-
+  private final class TableChunk extends ForwardingChunk<Chunk> {
     TableChunk(Chunk chunk) {
-      this.chunk = chunk;
+      super(chunk);
     }
 
     private List<Integer> own(List<Integer> columns) {
       return columns.stream().map(column -> ownColumns[column]).filter(own -> own >= 0).toList();
-    }
-
-    @Override
-    public long size() {
-      return chunk.size();
     }
 
     @Override
@@ -242,11 +236,6 @@ final class OpenPart implements Source {
     @Override
     public Batch read(List<Integer> columns) throws IOException {
       return widen(chunk.read(own(columns)), columns, Use.TESTED);
-    }
-
-    @Override
-    public @Nullable Selection start() throws IOException {
-      return chunk.start();
     }
 
     @Override
@@ -271,21 +260,6 @@ final class OpenPart implements Source {
       return IntStream.range(0, ownColumns.length).allMatch(OpenPart.this::isUnchanged)
           ? chunk
           : this;
-    }
-
-    @Override
-    public @Nullable DataException fault() {
-      return chunk.fault();
-    }
-
-    @Override
-    public String place(long row) {
-      return chunk.place(row);
-    }
-
-    @Override
-    public void close() {
-      chunk.close();
     }
   }
 }
