@@ -53,6 +53,40 @@ class StepsTest {
   }
 
   @Test
+  void aColumnWithNoValueSuitsStepsOnAnyType() throws IOException {
+    Path days = Files.writeString(folder.resolve("days.csv"), "day\n2024-01-01\n");
+    Path none = Files.writeString(folder.resolve("none.csv"), "id,day\n");
+    Path blank = Files.writeString(folder.resolve("blank.csv"), "id,day\n1,\n2,NA\n");
+
+    assertThat(sluice("filter", none, "--keys", days, "--key", "day").lines())
+        .containsExactly("id,day");
+    assertThat(sluice("filter", none, blank, "--sql", "day").lines()).containsExactly("id,day");
+    assertThat(sluice("filter", blank, "--keys", days, "--key", "day", "--exclude").lines())
+        .containsExactly("id,day", "1,", "2,NA");
+    assertThat(sluice("filter", blank, "-w", "day = NA").lines()).containsExactly("id,day", "2,NA");
+    sluice("filter", orders, "--keys", days, "--key", "shop=day").fails(2, "cannot match");
+  }
+
+  @Test
+  void aLenientKeyStepStillClearsRowsThatCameBefore() throws IOException {
+    Path many =
+        Files.writeString(folder.resolve("many.csv"), "shop\n" + "a\n".repeat(500_000) + "z\n");
+    Run run =
+        sluice(
+            "filter",
+            many,
+            "--keys",
+            keys,
+            "--key",
+            "shop",
+            "--allow-duplicate-keys",
+            "--on-miss",
+            "clear",
+            "--lenient");
+    assertThat(run.lines()).containsExactly("shop");
+  }
+
+  @Test
   void stepsOfEveryKindRunInTheOrderTyped() throws IOException {
     Path spec = Files.writeString(folder.resolve("spec.yaml"), "filter: [id < 9, id < 8]");
     Run run =

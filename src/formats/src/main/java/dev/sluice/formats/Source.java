@@ -39,6 +39,11 @@ public interface Source extends Closeable {
     return false;
   }
 
+  /** Whether a column is text only for want of any value that could show its type. */
+  default boolean isBlank(int column) {
+    return false;
+  }
+
   /** Whether later rows could add columns. */
   default boolean mayGainColumns() {
     return false;

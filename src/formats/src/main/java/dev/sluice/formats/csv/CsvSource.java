@@ -160,6 +160,15 @@ public final class CsvSource implements Source {
   }
 
   @Override
+  public boolean isBlank(int column) {
+    return seenAll
+        && options.inferTypes()
+        && column < profiles.size()
+        && profiles.get(column).isBlank()
+        && !givenTypes.containsKey(column);
+  }
+
+  @Override
   public boolean mayGainColumns() {
     return !seenAll && !layout.unused().isEmpty();
   }

@@ -117,6 +117,15 @@ public final class ManyFiles implements Source {
   }
 
   @Override
+  public boolean isBlank(int column) {
+    return table.partitionColumn(column) < 0
+        && parts.stream()
+            .filter(part -> part.ownColumn(column) >= 0)
+            .allMatch(
+                part -> part.text() instanceof Source text && text.isBlank(part.ownColumn(column)));
+  }
+
+  @Override
   public boolean mayGainColumns() {
     return parts.stream().map(Part::text).anyMatch(text -> text != null && text.mayGainColumns());
   }

@@ -80,7 +80,7 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
       keptSink = open(plan.wishes().kept(), plan.schema());
       rejectedSink = open(plan.wishes().rejected(), rejectedSchema);
       if (waterfall.miss() == null) {
-        workforce.run(plan.source().scan(!plan.isProvisional()), this);
+        workforce.run(plan.scan(!plan.isProvisional()), this);
         samples.readSkippedValues(waterfall);
       }
     } catch (IOException | RuntimeException | Error e) {

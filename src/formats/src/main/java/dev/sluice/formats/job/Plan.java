@@ -8,9 +8,11 @@ import dev.sluice.OnMiss;
 import dev.sluice.Step;
 import dev.sluice.Waterfall.StepCount;
 import dev.sluice.formats.InvalidOptionException;
+import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Spelling;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -25,6 +27,7 @@ final class Plan {
 
   private final Source source;
   private final Wishes wishes;
+  private final BlankColumns blanks;
   private final BoundFilter filter;
   private final List<Integer> columns = new ArrayList<>();
   private final Schema schema;
@@ -36,7 +39,8 @@ final class Plan {
   Plan(Source source, Filter unbound, Wishes wishes) {
     this.source = source;
     this.wishes = wishes;
-    filter = unbound.bind(source.schema(), source.dictionaries());
+    blanks = new BlankColumns(source, unbound);
+    filter = unbound.bind(blanks.schema(), source.dictionaries());
     selectColumns();
     List<Field> fields = new ArrayList<>();
     boolean inOrder = columns.size() == source.schema().getFields().size();
@@ -57,7 +61,7 @@ final class Plan {
     guess = testIsGuess || checksOutput || source.mayGainColumns();
     boolean clears = false;
     for (Step step : unbound.steps()) {
-      clears |= step instanceof KeyStep keys && keys.onMiss() == OnMiss.CLEAR;
+      clears |= step.strict() instanceof KeyStep keys && keys.onMiss() == OnMiss.CLEAR;
     }
     mayClear = clears;
   }
@@ -125,6 +129,11 @@ final class Plan {
 
   Source source() {
     return source;
+  }
+
+  /** Starts a pass whose chunks suit {@link #filter}. */
+  Scan scan(boolean last) throws IOException {
+    return blanks.scan(last);
   }
 
   Wishes wishes() {

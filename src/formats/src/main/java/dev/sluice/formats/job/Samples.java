@@ -172,7 +172,7 @@ final class Samples {
     for (int step = 0; skippedChunks && step < counts.filters().size(); step++) {
       if (keptNone(counts.filters().get(step))
           && !all.valuesByColumn.keySet().containsAll(plan.filter().columns(step))) {
-        try (Scan scan = plan.source().scan(false);
+        try (Scan scan = plan.scan(false);
             Chunk first = Objects.requireNonNull(scan.next());
             Batch tested = first.read(plan.filter().columns())) {
           findValues(step, tested, first.start(), all);
