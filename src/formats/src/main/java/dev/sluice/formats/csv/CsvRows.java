@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows {
   static final String MISPLACED_QUOTE =
       "a quoted cell is not closed, or text follows its closing quote; write a quote inside one twice, or say --quote none if quotes are plain text";
+  static final String TOO_WIDE = "a row has more than " + Dialect.MAX_COLUMNS + " cells";
 
   private final Layout layout;
   private final boolean rescues;
@@ -32,7 +33,7 @@ final class CsvRows {
   private long[] cells = new long[1024];
   private int[] lines = new int[256];
   private int count;
-  private int droppedBlankRows;
+  private int blankRowsAtEnd;
   private boolean fillsUnusedColumn;
   private @Nullable String fault;
 
@@ -60,7 +61,7 @@ final class CsvRows {
   /** Splits a block, as far as its first malformed record. */
   void split(TextBlock block) {
     count = 0;
-    droppedBlankRows = 0;
+    blankRowsAtEnd = 0;
     fillsUnusedColumn = false;
     lines[0] = 0;
     extraCells.clear();
@@ -96,7 +97,7 @@ final class CsvRows {
       if (e.getCause() instanceof Error error) {
         throw error;
       }
-      fault = MISPLACED_QUOTE;
+      fault = Dialect.reason(e);
     }
     block.setLineCount(lines[count]);
     int invalid = chars.wasAscii() ? -1 : block.firstInvalidByte();
@@ -109,13 +110,13 @@ final class CsvRows {
   private int withoutBlankRows(int length) {
     int end = new RecordBoundary(layout.dialect()).beforeBlankRows(bytes, length);
     if (width == 1) {
-      // These could as well be NULLs, so the user is told of them too.
-      droppedBlankRows = (int) new String(bytes, end, length - end, UTF_8).lines().count();
-      return end;
+      // There is no other way to write a NULL, so they stay.
+      blankRowsAtEnd = (int) new String(bytes, end, length - end, UTF_8).lines().count();
+      return length;
     }
     boolean counted = false;
     for (int at = end; at < length; at++) {
-      droppedBlankRows += !counted && bytes[at] == layout.dialect().separator() ? 1 : 0;
+      blankRowsAtEnd += !counted && bytes[at] == layout.dialect().separator() ? 1 : 0;
       counted =
           bytes[at] != '\n'
               && bytes[at] != '\r'
@@ -158,9 +159,9 @@ final class CsvRows {
     return width;
   }
 
-  /** How many blank rows that could be NULLs were left out at the end of the file. */
-  int droppedBlankRows() {
-    return droppedBlankRows;
+  /** How many blank rows end the file. They are left out, unless it has only one column. */
+  int blankRowsAtEnd() {
+    return blankRowsAtEnd;
   }
 
   byte[] bytes() {
@@ -284,6 +285,9 @@ final class CsvRows {
 
     private void add(long cell) {
       if (next == cells.length) {
+        if (next - count * width > Dialect.MAX_COLUMNS) {
+          throw new CsvParseException("the row exceeds the number of fields");
+        }
         cells = Arrays.copyOf(cells, 2 * next);
       }
       cells[next++] = cell;

@@ -15,7 +15,8 @@ final class Findings {
 
   private final Map<Integer, String> missingWords = new ConcurrentHashMap<>();
   private final Map<Integer, String> paddedCells = new ConcurrentHashMap<>();
-  private volatile int droppedBlankRows;
+  private volatile int blankRowsAtEnd;
+  private volatile boolean keptBlankRows;
   private volatile @Nullable String totalLabel;
 
   /** Whether a cell of a text column, which is not empty, may be worth a note. */
@@ -40,7 +41,8 @@ final class Findings {
 
   /** Looks at the file's last block. */
   void inspectEnd(CsvRows rows) {
-    droppedBlankRows = rows.droppedBlankRows();
+    blankRowsAtEnd = rows.blankRowsAtEnd();
+    keptBlankRows = rows.width() == 1;
     if (rows.count() > 0 && rows.width() > 1 && rows.fault() == null) {
       byte[] label = rows.text(rows.cell(rows.count() - 1, 0));
       totalLabel =
@@ -52,9 +54,15 @@ final class Findings {
 
   List<String> notesOnFile(String name) {
     List<String> notes = new ArrayList<>();
-    if (droppedBlankRows > 0) {
-      String rows = droppedBlankRows == 1 ? "1 blank row" : droppedBlankRows + " blank rows";
-      notes.add(name + ": left out " + rows + " at the end");
+    if (blankRowsAtEnd > 0) {
+      String rows = blankRowsAtEnd == 1 ? "1 blank row" : blankRowsAtEnd + " blank rows";
+      notes.add(
+          keptBlankRows
+              ? name
+                  + ": kept "
+                  + rows
+                  + " at the end, as in a file of one column that is how NULL is written"
+              : name + ": left out " + rows + " at the end");
     }
     if (totalLabel != null) {
       notes.add(

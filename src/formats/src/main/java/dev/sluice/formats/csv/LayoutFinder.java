@@ -139,13 +139,15 @@ final class LayoutFinder {
 
   private Layout layout(Sample sample) {
     if (sample.rows().isEmpty()) {
-      if (sample.isBroken() || !whole) {
+      if (sample.fault() != null || !whole) {
+        // Where the text was cut, a quote may only seem open.
+        boolean isCertain = whole || CsvRows.TOO_WIDE.equals(sample.fault());
         throw new DataException(
             name
                 + ", line "
                 + (skippedLines + 1)
                 + ": "
-                + (whole ? CsvRows.MISPLACED_QUOTE : TextBlock.TOO_LONG));
+                + (isCertain ? sample.fault() : TextBlock.TOO_LONG));
       }
       List<String> names = distinct(options.columnNames());
       return new Layout(sample.dialect(), names, List.of(), true, 0, start.length, 0, List.of());

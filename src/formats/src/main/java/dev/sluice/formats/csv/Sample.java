@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The first rows of a file, as one dialect splits them, and what they say about its header. */
 final class Sample {
@@ -45,12 +46,12 @@ final class Sample {
   private final TimeText time = new TimeText();
   private int usualWidth;
   private int usualRows;
-  private boolean broken;
+  private @Nullable String fault;
 
   /** Splits text, of which the last row may be cut off unless it is {@code whole}. */
   Sample(String text, boolean whole, Dialect dialect, boolean skipsBlankRows) {
     this.dialect = dialect;
-    Iterator<CsvRecord> records = dialect.reader().ofCsvRecord(text).iterator();
+    Iterator<CsvRecord> records = dialect.records(text);
     try {
       boolean followsBlank = false;
       while (rows.size() < MAX_ROWS && records.hasNext()) {
@@ -65,7 +66,7 @@ final class Sample {
       }
     } catch (CsvParseException e) {
       // The rows so far tell the layout, and the scan reports the fault in its place.
-      broken = true;
+      fault = Dialect.reason(e);
     }
     Map<Integer, Integer> widths = new HashMap<>();
     for (Row row : rows) {
@@ -107,9 +108,9 @@ final class Sample {
     return usualRows;
   }
 
-  /** Whether a misplaced quote ended the sample. */
-  boolean isBroken() {
-    return broken;
+  /** What is wrong with the record that ended the sample early, if one did. */
+  @Nullable String fault() {
+    return fault;
   }
 
   /** Whether the first row, and then every row, has a space after a separator. */

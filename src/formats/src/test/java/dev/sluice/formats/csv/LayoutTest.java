@@ -133,7 +133,7 @@ class LayoutTest extends FileTestBase {
 
   @Test
   void keepsASingleColumnWhole() throws IOException {
-    assertThat(values(write("tags.csv", "tags\na;b\n\nc;d\n\n")))
+    assertThat(values(write("tags.csv", "tags\na;b\n\nc;d\n")))
         .containsExactly(List.of("a;b"), asList((String) null), List.of("c;d"));
     assertThat(values(write("amounts.csv", "amount\n1,5\n2\n3,25\n")))
         .extracting(row -> Double.valueOf(row.getFirst()))
@@ -224,12 +224,23 @@ class LayoutTest extends FileTestBase {
   }
 
   @Test
-  void saysThatBlankLinesBelowOneColumnWereLeftOut() throws IOException {
+  void saysThatBlankLinesBelowOneColumnAreNulls() throws IOException {
     assertThat(filter(write("one.csv", "a\r\nx\r\n\r\n\r\n")).result().notes())
         .singleElement()
         .asString()
-        .contains("2 blank rows");
+        .contains("kept 2 blank rows");
     assertThat(filter(write("one.csv", "a\r\nx\r\n")).result().notes()).isEmpty();
+  }
+
+  @Test
+  void oneColumnThatEndsInNullsSurvivesBeingWritten() throws IOException {
+    for (String input :
+        List.of(
+            write("text.csv", "id,a\n1,x\n2,\n3,\n"),
+            write("text.jsonl", "{\"a\":\"x\"}\n{}\n{}\n"))) {
+      run(input, Filter.where(), job -> job.select(List.of("a")).to(Output.file(path("a.csv"))));
+      assertThat(values(path("a.csv"))).extracting(List::getFirst).containsExactly("x", null, null);
+    }
   }
 
   @Test
