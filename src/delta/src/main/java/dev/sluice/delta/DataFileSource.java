@@ -4,7 +4,7 @@ import dev.sluice.BoundFilter;
 import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
-import dev.sluice.formats.Chunk;
+import dev.sluice.formats.ForwardingChunk;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.parquet.ParquetChunk;
@@ -55,11 +55,23 @@ final class DataFileSource implements Source {
 
   private static long[] deletedRows(Log log, @Nullable DeletionVectorDescriptor vector)
       throws IOException {
-    return vector == null
-        ? new long[0]
-        : new DeletionVectorStoredBitmap(vector, Optional.of(LogFiles.ROOT))
-            .load(log.getFileSystemClient())
-            .toArray();
+    if (vector == null) {
+      return new long[0];
+    }
+    long room =
+        vector.isOnDisk()
+            ? log.getFileSystemClient()
+                .getFileStatus(vector.getAbsolutePath(LogFiles.ROOT))
+                .getSize()
+            : vector.getPathOrInlineDv().length();
+    // Kernel would allocate whatever the log says.
+    if (vector.getSizeInBytes() > room) {
+      throw new IOException(
+          "Delta table " + log.path() + ": a deletion vector is shorter than the log says");
+    }
+    return new DeletionVectorStoredBitmap(vector, Optional.of(LogFiles.ROOT))
+        .load(log.getFileSystemClient())
+        .toArray();
   }
 
   private static ParquetSource open(Log log, String path, BufferAllocator allocator)
@@ -112,16 +124,9 @@ final class DataFileSource implements Source {
     parquet.close();
   }
 
-  private final class TableChunk implements Chunk {
-    private final ParquetChunk chunk;
-
+  private final class TableChunk extends ForwardingChunk<ParquetChunk> {
     TableChunk(ParquetChunk chunk) {
-      this.chunk = chunk;
-    }
-
-    @Override
-    public long size() {
-      return chunk.size();
+      super(chunk);
     }
 
     @Override
@@ -205,16 +210,6 @@ final class DataFileSource implements Source {
     private FieldVector constant(int column, int rowCount) {
       return reshaper.constant(
           wanted(column), file.partitionValue(stored(column).getName()), rowCount);
-    }
-
-    @Override
-    public String place(long row) {
-      return chunk.place(row);
-    }
-
-    @Override
-    public void close() {
-      chunk.close();
     }
   }
 }

@@ -1,21 +1,35 @@
 package dev.sluice.delta;
 
 import dev.sluice.SluiceException;
+import dev.sluice.formats.parquet.ParquetSource;
+import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.defaults.engine.DefaultParquetHandler;
+import io.delta.kernel.engine.FileReadResult;
 import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.engine.ParquetHandler;
+import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.expressions.Predicate;
+import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Delta Kernel's engine for one table. */
 final class Log extends DefaultEngine {
   private final LogFiles files;
+  private final Set<String> soundCheckpoints = ConcurrentHashMap.newKeySet();
 
   /** Something asked of Kernel. */
   interface Call<T> {
@@ -46,18 +60,44 @@ final class Log extends DefaultEngine {
     } catch (SluiceException e) {
       throw e;
     } catch (RuntimeException e) {
-      Throwable cause = e;
-      while (cause.getCause() != null) {
-        cause = cause.getCause();
-      }
-      String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
       throw new IOException(
-          "Delta table "
-              + path()
-              + ": "
-              + reason.lines().findFirst().orElse("").replace(LogFiles.ROOT, path()),
-          e);
+          "Delta table " + path() + ": " + reason(e).replace(LogFiles.ROOT, path()), e);
     }
+  }
+
+  /** Only Kernel's own errors and the storage's are worded for users. */
+  private static String reason(RuntimeException failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String line = Objects.requireNonNullElse(cause.getMessage(), "").lines().findFirst().orElse("");
+    if (cause instanceof KernelException
+        || cause instanceof SluiceException
+        || cause instanceof FileSystemException
+        || cause instanceof FileNotFoundException) {
+      return line;
+    }
+    // What follows a colon is a dump of the record.
+    String summary = line.replaceFirst("[.!]? (Root node|Struct):.*", "");
+    String damaged = "its log cannot be read, and may be damaged or cut short";
+    return summary.isEmpty() || cause instanceof NullPointerException || summary.contains("java.")
+        ? damaged
+        : damaged + ": " + summary;
+  }
+
+  /** Kernel's Parquet reader allocates whatever a length in the file says. */
+  private FileStatus checked(FileStatus checkpoint) {
+    if (soundCheckpoints.contains(checkpoint.getPath())) {
+      return checkpoint;
+    }
+    try (InputFile file = files.find(checkpoint.getPath())) {
+      ParquetSource.checkLengths(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    soundCheckpoints.add(checkpoint.getPath());
+    return checkpoint;
   }
 
   @Override
@@ -68,6 +108,13 @@ final class Log extends DefaultEngine {
   @Override
   public ParquetHandler getParquetHandler() {
     return new DefaultParquetHandler(files) {
+      @Override
+      public CloseableIterator<FileReadResult> readParquetFiles(
+          CloseableIterator<FileStatus> checkpoints, StructType schema, Optional<Predicate> filter)
+          throws IOException {
+        return super.readParquetFiles(checkpoints.map(Log.this::checked), schema, filter);
+      }
+
       // Kernel closes a checkpoint also when writing it failed, so closing must not publish.
       @Override
       public void writeParquetFileAtomically(

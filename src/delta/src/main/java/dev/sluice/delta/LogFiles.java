@@ -95,7 +95,7 @@ record LogFiles(
     return FileStatus.of(path, file.size(), file.modified().toEpochMilli());
   }
 
-  private dev.sluice.formats.storage.InputFile find(String path) throws IOException {
+  dev.sluice.formats.storage.InputFile find(String path) throws IOException {
     var known = listed.get(path);
     if (known != null) {
       return known;

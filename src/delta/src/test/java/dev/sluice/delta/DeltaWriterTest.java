@@ -173,6 +173,13 @@ class DeltaWriterTest extends TableTestBase {
     assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining("timeMachine");
     Files.writeString(next, "{\"add\":");
     assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining(path().toString());
+    Files.writeString(
+        next,
+        """
+        {"add":{"path":"other.parquet","partitionValues":{},"size":1,"modificationTime":1,"dataChange":true,\
+        "deletionVector":{"storageType":"i","pathOrInlineDv":"wi5b=","sizeInBytes":2000000000,"cardinality":1}}}
+        """);
+    assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining("shorter than");
     Files.delete(next);
     Files.delete(path().resolve(table(path()).files().getFirst().path()));
     assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining("it is gone");

@@ -2,6 +2,7 @@ package dev.sluice.formats.ipc;
 
 import dev.sluice.DataException;
 import dev.sluice.SluiceException;
+import java.util.Objects;
 
 /** Words what is wrong with an input. */
 final class Damage {
@@ -25,7 +26,13 @@ final class Damage {
     if (failure instanceof org.apache.arrow.memory.OutOfMemoryException) {
       throw failure;
     }
-    String message = failure instanceof IndexOutOfBoundsException ? null : failure.getMessage();
+    // The codecs wrap their checked exceptions, and the runtime's own say nothing of the file.
+    Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+    boolean isRuntimes =
+        cause instanceof IndexOutOfBoundsException
+            || cause instanceof NullPointerException
+            || cause instanceof ClassCastException;
+    String message = isRuntimes ? null : cause.getMessage();
     DataException damage = of(message != null ? message : "an offset points outside it");
     damage.addSuppressed(failure);
     return damage;

@@ -28,15 +28,20 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class ParquetFile {
   private static final int INT96_SCAN_ROWS = 1 << 16;
 
+  /** A list takes two levels, so this holds whatever Arrow IPC can. */
+  private static final int MAX_DEPTH = 150;
+
   private final InputFile file;
   private final FileMetaData metadata;
+  private final List<ColumnSchema> leaves;
   private final List<Node> columns;
   private final Schema schema;
 
   ParquetFile(InputFile file) throws IOException {
     this.file = file;
-    FileFooter footer = ParquetMetadataReader.read(new FooterInput(file));
+    FileFooter footer = readFooter(file);
     this.metadata = footer.metaData();
+    this.leaves = footer.schema().getColumns();
     for (RowGroup group : metadata.rowGroups()) {
       if (group.numRows() < 0
           || group.columns().size() != footer.schema().getColumnCount()
@@ -63,9 +68,42 @@ final class ParquetFile {
     this.schema = new Schema(fields, keyValues);
   }
 
+  private static FileFooter readFooter(InputFile file) throws IOException {
+    FileFooter footer;
+    try {
+      footer = ParquetMetadataReader.read(new FooterInput(file));
+    } catch (StackOverflowError e) {
+      throw tooDeep(); // Hardwood recurses on the schema before anyone can see it.
+    }
+    for (ColumnSchema column : footer.schema().getColumns()) {
+      if (column.fieldPath().elements().size() > MAX_DEPTH) {
+        throw tooDeep();
+      }
+    }
+    return footer;
+  }
+
+  private static DataException tooDeep() {
+    return new DataException("a column is nested more than " + MAX_DEPTH + " levels deep");
+  }
+
   /** A count of rows reads no page, so it would believe a damaged footer. */
   private static boolean lacksRows(ColumnChunk column, RowGroup group) {
     return column.metaData().numValues() < group.numRows();
+  }
+
+  void checkLengths() throws IOException {
+    var mapped = Mapping.of(file);
+    for (RowGroup group : metadata.rowGroups()) {
+      for (ColumnSchema column : leaves) {
+        ColumnChunk chunk = group.columns().get(column.columnIndex());
+        long length = chunk.metaData().totalCompressedSize();
+        if (length < 0 || length > file.size() - chunk.chunkStartOffset()) {
+          throw new ParquetReadException("a column runs past the end of the file");
+        }
+        ColumnPages _ = new RowGroupPages(mapped, group).column(column);
+      }
+    }
   }
 
   String name() {

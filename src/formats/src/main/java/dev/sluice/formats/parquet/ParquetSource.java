@@ -49,6 +49,20 @@ public final class ParquetSource implements Source {
     }
   }
 
+  /**
+   * Holds the lengths in a file's footer and page headers against each other and against its size,
+   * for a reader that would trust them.
+   *
+   * @throws dev.sluice.DataException if one is false
+   */
+  public static void checkLengths(InputFile input) throws IOException {
+    try {
+      new ParquetFile(input).checkLengths();
+    } catch (RuntimeException e) {
+      throw ParquetFile.explain(input.name() + ": ", e);
+    }
+  }
+
   /** How many rows the file has. */
   public long rowCount() {
     return file.metadata().rowGroups().stream().mapToLong(RowGroup::numRows).sum();
