@@ -5,8 +5,10 @@ import dev.sluice.InvalidStepException;
 import dev.sluice.internal.Spelling;
 import dev.sluice.sql.Expr.Constant;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -25,6 +27,10 @@ final class Binder {
   private final @Nullable DictionaryProvider dictionaries;
   private final Session session;
   private final List<Output> aliases = new ArrayList<>();
+
+  /** Each WHEN shares its CASE's subject, so binding that anew would double the work per level. */
+  private final Map<Syntax, Expr> bound = new IdentityHashMap<>();
+
   private boolean aliasesFirst;
 
   Binder(Schema schema, @Nullable DictionaryProvider dictionaries, Session session) {
@@ -83,6 +89,15 @@ final class Binder {
   }
 
   private Expr bind(Syntax syntax) {
+    Expr known = bound.get(syntax);
+    if (known == null) {
+      known = bindOnce(syntax);
+      bound.put(syntax, known);
+    }
+    return known;
+  }
+
+  private Expr bindOnce(Syntax syntax) {
     return switch (syntax) {
       case Syntax.Value value -> value.constant();
       case Syntax.Name name -> resolve(name);

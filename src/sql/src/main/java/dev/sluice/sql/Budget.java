@@ -8,7 +8,7 @@ final class Budget {
   private static final long STEPS_PER_BYTE = 20_000;
 
   /** A few seconds' worth. */
-  private static final long MOST_STEPS = 2_000_000_000;
+  static final long MOST_STEPS = 2_000_000_000;
 
   private long left;
 

@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param orNull whether the operation itself gives NULL where it would fail, as try_add does
  */
 record Call(String name, List<Expr> args, int position, Session session, boolean orNull) {
-  /** Repeating an operand, as BETWEEN does, could otherwise double the work at every level. */
-  private static final int MAX_SIZE = 1_000_000;
+  /**
+   * Repeating an operand, as BETWEEN does, could otherwise double the work at every level. Each
+   * operation takes about a kilobyte of scratch on each thread.
+   */
+  private static final int MAX_SIZE = 250_000;
 
   /** A row kernel that is given what was made from one of its text arguments. */
   interface Prepared<T> {
@@ -235,7 +238,7 @@ record Call(String name, List<Expr> args, int position, Session session, boolean
     if (result.depth() > 3 * Grammar.MAX_DEPTH) {
       throw Grammar.tooDeep(position);
     } else if (result.size() > MAX_SIZE) {
-      throw invalid("the expression has more than a million operations");
+      throw invalid("the expression has more than " + MAX_SIZE + " operations");
     } else if (result.soleColumn() != Expr.NO_COLUMN) {
       return result;
     }

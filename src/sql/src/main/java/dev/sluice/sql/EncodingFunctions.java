@@ -28,11 +28,7 @@ final class EncodingFunctions {
         "hex(value)",
         c -> c.strict(STRING, EncodingFunctions::hex, c.arg(0, BIGINT, BINARY, STRING)));
     f.add("unhex(text)", BINARY, List.of(STRING), EncodingFunctions::unhex);
-    f.add(
-        "base64(bytes)",
-        STRING,
-        List.of(BINARY),
-        (in, out, i) -> out.setBytes(i, Base64.getMimeEncoder().encode(bytes(in[0], i))));
+    f.add("base64(bytes)", STRING, List.of(BINARY), EncodingFunctions::base64);
     f.add("unbase64(text)", BINARY, List.of(STRING), EncodingFunctions::unbase64);
     f.add(
         "get_json_object(json, path)",
@@ -45,8 +41,10 @@ final class EncodingFunctions {
                 c.arg(1, Type.Kind.STRING)));
   }
 
-  private static byte[] bytes(Slots values, int i) {
-    return Arrays.copyOfRange(values.bytes, values.starts[i], values.ends[i]);
+  private static void base64(Slots[] in, Slots out, int i) {
+    TextEditFunctions.checkSize(4L * in[0].length(i) / 3);
+    byte[] bytes = Arrays.copyOfRange(in[0].bytes, in[0].starts[i], in[0].ends[i]);
+    out.setBytes(i, Base64.getMimeEncoder().encode(bytes));
   }
 
   private static void digest(String algorithm, Slots in, Slots out, int i) {
@@ -75,6 +73,9 @@ final class EncodingFunctions {
 
   private static void hex(Slots[] in, Slots out, int i) {
     Slots value = in[0];
+    if (value.storage == Type.Storage.BYTES) {
+      TextEditFunctions.checkSize(2L * value.length(i));
+    }
     String digits =
         value.storage == Type.Storage.LONG
             ? Long.toHexString(value.longs[i])

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -26,6 +28,9 @@ final class Grammar {
 
   /** How deep an expression may be, where each operator of a chain like a + b + c counts. */
   static final int MAX_DEPTH = 500;
+
+  /** Far more than any type holds. Reading a number takes quadratic time. */
+  private static final int MAX_NUMBER_LENGTH = 2_000;
 
   private static final Set<Integer> NESTED_TYPES =
       Set.of(SqlBaseLexer.ARRAY, SqlBaseLexer.MAP, SqlBaseLexer.STRUCT);
@@ -72,7 +77,11 @@ final class Grammar {
     }
 
     int position(Token token) {
-      return offsets[Math.min(token.getStartIndex(), offsets.length - 1)];
+      return position(token.getStartIndex());
+    }
+
+    int position(int codePoints) {
+      return offsets[Math.min(codePoints, offsets.length - 1)];
     }
 
     String text(Token token) {
@@ -107,9 +116,14 @@ final class Grammar {
     // The lexer knows its keywords in upper case only.
     int[] upper = text.codePoints().map(Character::toUpperCase).toArray();
     SqlBaseLexer lexer =
-        new SqlBaseLexer(CharStreams.fromString(new String(upper, 0, upper.length)));
+        new SqlBaseLexer(CharStreams.fromString(new String(upper, 0, upper.length))) {
+          @Override
+          public Token nextToken() {
+            refuseIfCostly(getInputStream(), source.position(getCharIndex()));
+            return super.nextToken();
+          }
+        };
     lexer.removeErrorListeners();
-    refuseDeepComments(text);
     CommonTokenStream tokens = new CommonTokenStream(lexer);
     tokens.fill();
     if (lexer.has_unclosed_bracketed_comment) {
@@ -121,13 +135,17 @@ final class Grammar {
 
   private static void check(List<Token> tokens, Source source) {
     int brackets = 0;
+    int cases = 0;
     int angles = 0;
     int previous = Token.EOF;
     for (Token token : tokens) {
       switch (token.getType()) {
-        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET, SqlBaseLexer.CASE -> brackets++;
-        case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET, SqlBaseLexer.END ->
+        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET -> brackets++;
+        case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET ->
             brackets = Math.max(0, brackets - 1);
+        // Counted apart, since END may also be a column's name.
+        case SqlBaseLexer.CASE -> cases++;
+        case SqlBaseLexer.END -> cases = Math.max(0, cases - 1);
         case SqlBaseLexer.LT -> angles += NESTED_TYPES.contains(previous) ? 1 : 0;
         case SqlBaseLexer.GT -> angles = Math.max(0, angles - 1);
         case SqlBaseLexer.UNRECOGNIZED -> {
@@ -137,7 +155,7 @@ final class Grammar {
         }
         default -> {}
       }
-      if (brackets + angles > MAX_BRACKETS) {
+      if (brackets + cases + angles > MAX_BRACKETS) {
         throw new InvalidStepException(
             "brackets and CASEs nest more than " + MAX_BRACKETS + " deep", source.position(token));
       }
@@ -145,21 +163,25 @@ final class Grammar {
     }
   }
 
-  /** The lexer recurses on comments within comments. */
-  private static void refuseDeepComments(String text) {
+  /** Looks at the token that comes next, as the lexer is slow on deep comments and long numbers. */
+  private static void refuseIfCostly(CharStream rest, int position) {
+    int digits = 0;
+    for (int c; ((c = rest.LA(digits + 1)) >= '0' && c <= '9') || c == '.'; ) {
+      if (++digits > MAX_NUMBER_LENGTH) {
+        throw new InvalidStepException(
+            "a number has more than " + MAX_NUMBER_LENGTH + " digits", position);
+      }
+    }
     int depth = 0;
-    char quote = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (quote != 0) {
-        i += c == '\\' && quote != '`' ? 1 : 0;
-        quote = c == quote ? 0 : quote;
-      } else if (text.startsWith("/*", i) && ++depth > MAX_BRACKETS) {
-        throw new InvalidStepException("comments nest more than " + MAX_BRACKETS + " deep", i);
-      } else if (depth > 0 && text.startsWith("*/", i)) {
-        depth--;
-      } else if (depth == 0 && "'\"`".indexOf(c) >= 0) {
-        quote = c;
+    for (int i = 1; (i == 1 || depth > 0) && rest.LA(i) != IntStream.EOF; i++) {
+      boolean opens = rest.LA(i) == '/' && rest.LA(i + 1) == '*';
+      if (opens || (rest.LA(i) == '*' && rest.LA(i + 1) == '/')) {
+        depth += opens ? 1 : -1;
+        i++;
+      }
+      if (depth > MAX_BRACKETS) {
+        throw new InvalidStepException(
+            "comments nest more than " + MAX_BRACKETS + " deep", position);
       }
     }
   }

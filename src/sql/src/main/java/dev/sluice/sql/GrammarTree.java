@@ -213,7 +213,11 @@ final class GrammarTree {
   private Syntax star(SqlBaseParser.StarContext c) {
     Syntax owner = null;
     if (c.qualifiedName() != null) {
-      for (SqlBaseParser.IdentifierContext part : c.qualifiedName().identifier()) {
+      List<SqlBaseParser.IdentifierContext> parts = c.qualifiedName().identifier();
+      if (depth + parts.size() > Grammar.MAX_DEPTH) {
+        throw Grammar.tooDeep(at(c));
+      }
+      for (SqlBaseParser.IdentifierContext part : parts) {
         owner =
             owner == null
                 ? new Syntax.Name(identifier(part), at(part))
@@ -321,7 +325,7 @@ final class GrammarTree {
       if (!isString(token)) {
         throw unsupported("a parameter", c);
       }
-      value.append(Literals.unquote(source.text(token)));
+      value.append(located(c, () -> Literals.unquote(source.text(token))));
     }
     return value.toString();
   }

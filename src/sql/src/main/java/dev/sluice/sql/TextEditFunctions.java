@@ -13,7 +13,9 @@ import java.util.List;
 
 /** Functions that make new text. */
 final class TextEditFunctions {
-  /** The most bytes that padding, repeating or replacing may make of one value. */
+  /**
+   * The most bytes that padding, repeating, replacing, joining or encoding may make of one value.
+   */
   static final int MAX_VALUE_BYTES = 64 << 20;
 
   private TextEditFunctions() {}
@@ -133,6 +135,7 @@ final class TextEditFunctions {
   static boolean join(Slots out, int i, Slots separator, boolean started, Slots part, int j) {
     if (part.has(j)) {
       if (started) {
+        checkSize((long) out.length(i) + separator.length(i));
         out.appendText(i, separator, i);
       }
       out.appendText(i, part, j);

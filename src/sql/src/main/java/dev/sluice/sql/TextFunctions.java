@@ -136,6 +136,9 @@ final class TextFunctions {
   }
 
   private static int distance(String a, String b) {
+    if ((long) a.length() * b.length() > Budget.MOST_STEPS) {
+      throw new RowFailure("the texts are too long for levenshtein");
+    }
     int[] other = b.codePoints().toArray();
     int[] costs = new int[other.length + 1];
     Arrays.setAll(costs, j -> j);

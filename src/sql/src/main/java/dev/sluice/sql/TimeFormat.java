@@ -27,11 +27,17 @@ final class TimeFormat {
   private static final String NO_NARROW_FORM = "GMLEQq";
   private static final int LONGEST_YEAR = 6;
 
+  /** Java recurses on each optional section. */
+  private static final int LONGEST_PATTERN = 1_000;
+
   private final String pattern;
   private final DateTimeFormatter formatter;
 
   TimeFormat(String pattern, boolean parsing) {
     this.pattern = pattern;
+    if (pattern.length() > LONGEST_PATTERN) {
+      throw invalid("it has more than " + LONGEST_PATTERN + " characters");
+    }
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
     boolean hasEra = ELEMENT.matcher(pattern).results().anyMatch(run -> "G".equals(run.group(1)));
     StringBuilder pending = new StringBuilder();

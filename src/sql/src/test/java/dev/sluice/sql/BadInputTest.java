@@ -3,6 +3,7 @@ package dev.sluice.sql;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.sluice.DataException;
 import dev.sluice.Filter;
@@ -10,10 +11,13 @@ import dev.sluice.InvalidStepException;
 import java.util.Collections;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BadInputTest extends TableFixture {
@@ -111,12 +115,50 @@ class BadInputTest extends TableFixture {
         "''|::int",
         "'/* '|' */'",
         "''|' = true'",
-        "'x -> '|''"
+        "'x -> '|''",
+        "'(end + '|)"
       })
   void deeperNestingIsRefused(String before, String after) {
     assertThatThrownBy(() -> kept(before.repeat(20_000) + "age" + after.repeat(20_000)))
         .isInstanceOf(InvalidStepException.class)
         .hasMessageContaining("deep");
+  }
+
+  static Stream<Arguments> costlyTexts() {
+    return Stream.of(
+        arguments("struct(age." + "a.".repeat(20_000) + "*) IS NULL", "deep"),
+        arguments("-- it's\n" + "/*".repeat(20_000), "deep"),
+        arguments("r'\\' = " + "/*".repeat(20_000), "deep"),
+        arguments("age = " + "1".repeat(1_000_000), "2000 digits"),
+        arguments("date_format(now(), '" + "[".repeat(20_000) + "') = ''", "1000 characters"),
+        arguments("base64(repeat('a', 60000000)) = ''", "64 MB"),
+        arguments("hex(repeat('a', 40000000)) = ''", "64 MB"),
+        arguments("array_join(split(space(99999), ''), space(99999)) = ''", "64 MB"),
+        arguments("levenshtein(space(1000000), space(1000000)) = 0", "too long"),
+        arguments("DATE '\\U00110000' IS NULL", "no Unicode character"),
+        arguments("'a' LIKE 'a' ESCAPE '\\UFFFFFFFF'", "no Unicode character"));
+  }
+
+  @ParameterizedTest(name = "{index}: {1}")
+  @MethodSource("costlyTexts")
+  void whatWouldExhaustTheMachineIsRefused(String sql, String reason) {
+    assertThatThrownBy(() -> kept(sql))
+        .isInstanceOf(InvalidStepException.class)
+        .hasMessageContaining(reason);
+  }
+
+  @Test
+  void aSubjectThatSeveralTestsShareIsBoundOnce() {
+    assertThat(
+            kept(
+                "CASE ".repeat(60)
+                    + "2"
+                    + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(60)
+                    + " + 5 = age"))
+        .containsExactly(0);
+    assertThat(
+            kept("(".repeat(60) + "'a'" + " LIKE ANY ('a', 'true'))".repeat(60) + " AND age = 7"))
+        .containsExactly(0);
   }
 
   @Test
@@ -130,7 +172,7 @@ class BadInputTest extends TableFixture {
   void anExpressionThatDoublesAtEveryLevelIsRefused() {
     assertThatThrownBy(() -> kept("nullif(".repeat(60) + "age" + ", 1)".repeat(60) + " = 7"))
         .isInstanceOf(InvalidStepException.class)
-        .hasMessageContaining("a million operations");
+        .hasMessageContaining("250000 operations");
   }
 
   @ParameterizedTest
