@@ -12,6 +12,7 @@ import dev.sluice.cli.SpecNode.Absent;
 import dev.sluice.cli.SpecNode.Entries;
 import dev.sluice.cli.SpecNode.Items;
 import dev.sluice.cli.SpecNode.Text;
+import dev.sluice.formats.json.JsonErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -22,7 +23,18 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Parses the one YAML or JSON document of a file. */
-record SpecParser(String file, String source, JsonParser parser) {
+final class SpecParser {
+  private final String file;
+  private final JsonParser parser;
+
+  /** The source as SnakeYAML's offsets count it. */
+  private final int[] codePoints;
+
+  private SpecParser(String file, String source, JsonParser parser) {
+    this.file = file;
+    this.parser = parser;
+    this.codePoints = source.codePoints().toArray();
+  }
 
   static SpecNode parse(String file, InputStream in) throws IOException {
     try {
@@ -94,11 +106,8 @@ record SpecParser(String file, String source, JsonParser parser) {
     if (!(parser instanceof YAMLParser) || start.getLineNr() == end.getLineNr()) {
       return false;
     }
-    // SnakeYAML's offsets count code points.
-    String written =
-        source.substring(
-            source.offsetByCodePoints(0, (int) start.getCharOffset()),
-            source.offsetByCodePoints(0, (int) end.getCharOffset()));
+    int from = (int) start.getCharOffset();
+    String written = new String(codePoints, from, (int) end.getCharOffset() - from);
     return written.replaceFirst("^[|>].*", "").strip().contains("\n");
   }
 
@@ -116,9 +125,7 @@ record SpecParser(String file, String source, JsonParser parser) {
       return new UsageException(yaml.getProblem() + advice, e)
           .at(place(file, yaml.getProblemMark().getLine() + 1));
     }
-    String problem =
-        e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", "");
-    return new UsageException(problem, e)
+    return new UsageException(JsonErrors.reason(e), e)
         .at(e.getLocation() == null ? file : place(file, e.getLocation().getLineNr()));
   }
 }

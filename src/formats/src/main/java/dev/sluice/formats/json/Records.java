@@ -83,18 +83,10 @@ final class Records {
       block.setLineCount(parser.currentLocation().getLineNr() - 1);
     } catch (JsonProcessingException e) {
       int at = (int) Math.min(parser.currentLocation().getByteOffset(), length);
-      fail(
-          e instanceof JsonEOFException ? CUT_SHORT : INVALID + plain(e.getOriginalMessage()),
-          at - 1);
+      fail(e instanceof JsonEOFException ? CUT_SHORT : INVALID + JsonErrors.reason(e), at - 1);
     } catch (DataException e) {
       fail(e.reason(), start(parser));
     }
-  }
-
-  /** Without Jackson's advice to programmers, and its places, which count from the block. */
-  private static String plain(String message) {
-    return message.replaceAll(
-        "(?s)( \\((for|start marker|from) |: (enable|maybe) |, from `| `).*", "");
   }
 
   /** A line that is cut short shows only in the next, so a one-line record is blamed as a whole. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.sluice.formats.json.JsonErrors;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
@@ -17,21 +18,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
-import org.yaml.snakeyaml.representer.Representer;
-import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads configuration files. Where one cannot be read, it adds a fault and gives null. */
 final class Documents {
   private static final int MAX_BYTES = 16 << 20;
-  private static final int MAX_ALIASES = 10_000;
 
   private static final ObjectMapper JSON =
       JsonMapper.builder()
@@ -88,13 +81,13 @@ final class Documents {
       // YAML takes in JSON, except for the tabs that JSON is often indented with.
       boolean json =
           !path.toLowerCase(Locale.ROOT).matches(".*\\.ya?ml") && text.matches("(?s)\\s*[\\[{].*");
-      Object root = json ? JSON.readValue(text, Object.class) : yaml().load(text);
+      Object root = json ? JSON.readValue(text, Object.class) : PlainYaml.load(text);
       if (root != null) {
         return root;
       }
     } catch (JacksonException e) {
       String line = e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
-      problem = line + e.getOriginalMessage().replaceFirst("(?s) \\([^(]*\\[Source.*", "");
+      problem = line + JsonErrors.reason(e);
     } catch (MarkedYAMLException e) {
       problem = "line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem();
     } catch (YAMLException e) {
@@ -102,25 +95,5 @@ final class Documents {
     }
     faults.inFile(path).add(problem);
     return null;
-  }
-
-  /** Scalars stay as they were typed, so that a flow 007 or a table called no keeps its name. */
-  private static Yaml yaml() {
-    var loading = new LoaderOptions();
-    loading.setAllowDuplicateKeys(false);
-    loading.setMaxAliasesForCollections(MAX_ALIASES);
-    loading.setCodePointLimit(MAX_BYTES);
-    var dumping = new DumperOptions();
-    var onlyNulls =
-        new Resolver() {
-          @Override
-          protected void addImplicitResolvers() {
-            addImplicitResolver(Tag.MERGE, MERGE, "<");
-            addImplicitResolver(Tag.NULL, NULL, "~nN\0");
-            addImplicitResolver(Tag.NULL, EMPTY, null);
-          }
-        };
-    return new Yaml(
-        new SafeConstructor(loading), new Representer(dumping), dumping, loading, onlyNulls);
   }
 }
