@@ -17,12 +17,17 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Holds Sluice against Spark: the same type, and in each row the same value or a failure. */
 final class Oracle implements AutoCloseable {
   private final Spark spark = new Spark();
   private final BufferAllocator allocator = new RootAllocator();
   private final VectorSchemaRoot table = spark.toArrow(allocator);
+
+  Schema schema() {
+    return table.getSchema();
+  }
 
   /** Returns a line for each expression on which the two disagree. */
   List<String> differences(List<String> expressions, ZoneId zone) {
