@@ -136,8 +136,8 @@ public class OnboardingFuzzTest {
                 switch (method.getName()) {
                   case "isFolder" -> false;
                   case "find" ->
-                      files.get(arguments[0]) instanceof Path file
-                          ? Storage.local().find(file.toString())
+                      files.containsKey(arguments[0])
+                          ? Storage.local().find(files.get(arguments[0]).toString())
                           : Optional.<InputFile>empty();
                   default -> throw new AssertionError("planning calls " + method);
                 });

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -29,7 +28,7 @@ final class Binder {
   private final List<Output> aliases = new ArrayList<>();
 
   /** Each WHEN shares its CASE's subject, so binding that anew would double the work per level. */
-  private final Map<Syntax, Expr> bound = new IdentityHashMap<>();
+  private final IdentityHashMap<Syntax, Expr> bound = new IdentityHashMap<>();
 
   private boolean aliasesFirst;
 

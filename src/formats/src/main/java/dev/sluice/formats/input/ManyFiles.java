@@ -118,11 +118,14 @@ public final class ManyFiles implements Source {
 
   @Override
   public boolean isBlank(int column) {
-    return table.partitionColumn(column) < 0
-        && parts.stream()
-            .filter(part -> part.ownColumn(column) >= 0)
-            .allMatch(
-                part -> part.text() instanceof Source text && text.isBlank(part.ownColumn(column)));
+    for (Part part : parts) {
+      Source text = part.text();
+      int own = part.ownColumn(column);
+      if (own >= 0 && (text == null || !text.isBlank(own))) {
+        return false;
+      }
+    }
+    return table.partitionColumn(column) < 0;
   }
 
   @Override

@@ -101,7 +101,7 @@ final class ParquetFile {
         if (length < 0 || length > file.size() - chunk.chunkStartOffset()) {
           throw new ParquetReadException("a column runs past the end of the file");
         }
-        ColumnPages _ = new RowGroupPages(mapped, group).column(column);
+        ColumnPages _ = new RowGroupPages(mapped, group, List.of()).column(column);
       }
     }
   }
