@@ -10,6 +10,7 @@ import dev.sluice.formats.Source;
 import dev.sluice.formats.parquet.ParquetChunk;
 import dev.sluice.formats.parquet.ParquetSource;
 import dev.sluice.formats.storage.InputFile;
+import dev.sluice.formats.storage.Storage;
 import dev.sluice.internal.Fields;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorStoredBitmap;
@@ -43,7 +44,7 @@ final class DataFileSource implements Source {
     this.file = file;
     reshaper = new Reshaper(allocator);
     deletedRows = deletedRows(log, file.deletions());
-    parquet = open(log, file.locate(table.path()), allocator);
+    parquet = open(log.storage(), allocator);
     ownColumns = new int[table.schema().getFields().size()];
     Arrays.setAll(
         ownColumns,
@@ -74,11 +75,11 @@ final class DataFileSource implements Source {
         .toArray();
   }
 
-  private static ParquetSource open(Log log, String path, BufferAllocator allocator)
-      throws IOException {
+  private ParquetSource open(Storage storage, BufferAllocator allocator) throws IOException {
+    String path = file.locate(table.path());
+    Optional<InputFile> assumed = table.assume(storage, file);
     InputFile input =
-        log.storage()
-            .find(path)
+        (assumed.isPresent() ? assumed : storage.find(path))
             .orElseThrow(
                 () ->
                     new NoSuchFileException(

@@ -6,6 +6,7 @@ import dev.sluice.formats.ChainedScan;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.input.FileList;
+import dev.sluice.formats.storage.Lookahead;
 import dev.sluice.formats.storage.Storage;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.Row;
@@ -169,7 +170,12 @@ public final class DeltaTable {
       @Override
       public Scan scan(boolean last) {
         return new ChainedScan(
-            files.size(), index -> layout.open(log.storage(), files.get(index), allocator));
+            files.size(),
+            index -> {
+              Lookahead.reach(
+                  index, files.size(), next -> layout.assume(log.storage(), files.get(next)));
+              return layout.open(log.storage(), files.get(index), allocator);
+            });
       }
     };
   }

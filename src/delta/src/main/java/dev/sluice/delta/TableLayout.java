@@ -1,9 +1,12 @@
 package dev.sluice.delta;
 
 import dev.sluice.formats.Source;
+import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -27,5 +30,10 @@ public record TableLayout(
   public Source open(Storage storage, DataFile file, BufferAllocator allocator) throws IOException {
     Log log = new Log(storage, path);
     return log.call(() -> new DataFileSource(log, this, file, allocator));
+  }
+
+  /** A file's bytes, if the storage can {@linkplain Storage#assume assume} them. */
+  public Optional<InputFile> assume(Storage storage, DataFile file) throws IOException {
+    return storage.assume(file.locate(path), file.size(), Instant.ofEpochMilli(file.modified()));
   }
 }

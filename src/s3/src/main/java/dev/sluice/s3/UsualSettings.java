@@ -46,7 +46,7 @@ final class UsualSettings {
   }
 
   /** A server of one's own seldom has a host name for each bucket. */
-  private static S3EndpointProvider bucketInPathOfOtherServers() {
+  static S3EndpointProvider bucketInPathOfOtherServers() {
     S3EndpointProvider usual = S3EndpointProvider.defaultProvider();
     return request ->
         usual.resolveEndpoint(

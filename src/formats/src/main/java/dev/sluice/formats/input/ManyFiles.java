@@ -6,13 +6,13 @@ import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.TextStyle;
 import dev.sluice.formats.Workforce;
-import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Lookahead;
 import dev.sluice.internal.Spelling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -23,7 +23,6 @@ public final class ManyFiles implements Source {
   private static final int MAX_NOTES = 10;
 
   private final List<Part> parts;
-  private final List<InputFile> files;
   private final List<String> listingNotes;
   private final ReadOptions options;
   private final BufferAllocator allocator;
@@ -37,7 +36,6 @@ public final class ManyFiles implements Source {
       ReadOptions options,
       BufferAllocator allocator) {
     this.parts = parts;
-    this.files = parts.stream().map(part -> part.member().file()).toList();
     this.partitions = partitions;
     this.listingNotes = listingNotes;
     this.options = options;
@@ -57,9 +55,9 @@ public final class ManyFiles implements Source {
     VectorSchemaRoot partitions = Partitions.table(members, options, allocator);
     List<Part> parts = new ArrayList<>();
     try {
-      List<InputFile> files = members.stream().map(Member::file).toList();
       for (Member member : members) {
-        Lookahead.from(parts.size(), files);
+        Lookahead.reach(
+            parts.size(), members.size(), next -> Optional.of(members.get(next).file()));
         parts.add(new Part(member));
       }
       return new ManyFiles(parts, partitions, notes, options, allocator);
@@ -99,8 +97,8 @@ public final class ManyFiles implements Source {
   }
 
   /** The part whose turn has come. */
-  private Part reach(int index) {
-    Lookahead.from(index, files);
+  private Part reach(int index) throws IOException {
+    Lookahead.reach(index, parts.size(), next -> Optional.of(parts.get(next).member().file()));
     return parts.get(index);
   }
 

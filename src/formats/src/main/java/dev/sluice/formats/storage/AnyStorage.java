@@ -1,7 +1,6 @@
 package dev.sluice.formats.storage;
 
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +24,8 @@ final class AnyStorage implements Storage {
             : byScheme.computeIfAbsent(scheme, name -> load(name).orElse(null));
     if (storage == null) {
       // The rest of a URL may hold a password or a signature.
-      throw new FileSystemException(
+      throw new StorageException(
           scheme + "://…",
-          null,
           StoragePaths.isObject(path)
               ? "such paths need sluice-s3 on the class path"
               : "Sluice takes local paths and s3:// paths only");

@@ -1,11 +1,12 @@
 package dev.sluice.formats.storage;
 
-import java.util.List;
+import java.io.IOException;
+import java.util.Optional;
 
 /** Spares files that are read one after another a round trip each, where they are remote. */
 public final class Lookahead {
   /** How many files are asked for before their turn. */
-  public static final int FILES = 16;
+  private static final int FILES = 16;
 
   private static final int WHOLE_BYTES = 1 << 20;
   private static final int HEADER_BYTES = 256 << 10;
@@ -13,10 +14,16 @@ public final class Lookahead {
 
   private Lookahead() {}
 
-  /** Says that the file at an index is being opened, and that those after it will follow. */
-  public static void from(int index, List<InputFile> files) {
-    for (int next = index; next < Math.min(files.size(), index + FILES); next++) {
-      expect(files.get(next));
+  /** Knows the files. */
+  public interface Finder {
+    /** The one at an index, if that takes no request. */
+    Optional<InputFile> at(int index) throws IOException;
+  }
+
+  /** Says that the turn of the file at an index has come. They are taken in order, from 0. */
+  public static void reach(int index, int count, Finder files) throws IOException {
+    for (int next = index == 0 ? 0 : index + FILES; next <= index + FILES && next < count; next++) {
+      files.at(next).ifPresent(Lookahead::expect);
     }
   }
 

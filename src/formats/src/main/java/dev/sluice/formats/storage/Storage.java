@@ -27,8 +27,8 @@ public interface Storage {
   Optional<InputFile> find(String path) throws IOException;
 
   /**
-   * A file that never changes, taken on trust, if that saves a round trip. Reading it fails if it
-   * is not there or has another size.
+   * A file that is known from a log or a listing, taken on trust if that saves a round trip.
+   * Reading it fails if it is not there or has another size.
    */
   default Optional<InputFile> assume(String path, long size, Instant modified) throws IOException {
     return Optional.empty();

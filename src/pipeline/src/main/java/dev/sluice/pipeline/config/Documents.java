@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.sluice.formats.json.JsonErrors;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
+import dev.sluice.formats.storage.StorageException;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -64,6 +65,8 @@ final class Documents {
       }
     } catch (CharacterCodingException e) {
       faults.add(path + " is not UTF-8; save it as UTF-8");
+    } catch (StorageException e) {
+      faults.add(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       faults.add("cannot read " + path + ": " + e);
     }

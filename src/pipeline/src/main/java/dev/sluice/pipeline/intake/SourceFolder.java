@@ -6,9 +6,11 @@ import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /** Opens and checks the files that a {@link Landing} has listed, in any process. */
@@ -40,8 +42,18 @@ public final class SourceFolder {
     return root + file.path();
   }
 
-  /** A file, to be read. */
+  /** A file, if the storage can {@linkplain Storage#assume assume} that it is as it was listed. */
+  public Optional<InputFile> assume(SourceFile file) throws IOException {
+    return storage.assume(locate(file), file.size(), Instant.ofEpochMilli(file.modified()));
+  }
+
+  /** A file, to be read. Whether it is still as it was listed shows when it is {@link #sealed}. */
   public InputFile open(SourceFile file) throws IOException {
+    Optional<InputFile> assumed = assume(file);
+    return assumed.isPresent() ? assumed.get() : find(file);
+  }
+
+  private InputFile find(SourceFile file) throws IOException {
     String path = locate(file);
     return storage.find(path).orElseThrow(() -> new NoSuchFileException(path));
   }
@@ -59,7 +71,7 @@ public final class SourceFolder {
    */
   public SourceFile sealed(SourceFile file) throws IOException {
     SourceFile sealed = withChecksum(file);
-    try (InputFile now = open(file)) {
+    try (InputFile now = find(file)) {
       if (!describe(now).equals(file)) {
         throw new DataException(
             now.name() + " changed while it was being read; run again when it is complete");

@@ -9,6 +9,9 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** Something to find out about one file of a folder, which takes reading it. */
 public sealed interface Chore<T> {
+  /** What the files' paths are relative to. */
+  String root();
+
   /** Does it in this process. */
   T on(SourceFile file, EmbeddedEngine engine) throws IOException;
 

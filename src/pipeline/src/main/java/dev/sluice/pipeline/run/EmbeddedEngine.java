@@ -2,6 +2,7 @@ package dev.sluice.pipeline.run;
 
 import dev.sluice.formats.Workforce;
 import dev.sluice.formats.job.Progress;
+import dev.sluice.formats.storage.Lookahead;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.intake.SourceFile;
@@ -34,7 +35,9 @@ public final class EmbeddedEngine implements Engine, Closeable {
   @Override
   public <T> List<T> map(List<SourceFile> files, Chore<T> chore) throws IOException {
     List<T> results = new ArrayList<>();
+    var contents = new SourceFolder(storage, chore.root());
     for (SourceFile file : files) {
+      Lookahead.reach(results.size(), files.size(), next -> contents.assume(files.get(next)));
       results.add(chore.on(file, this));
     }
     return results;

@@ -56,6 +56,10 @@ final class FileSources implements Closeable {
     return format(folder, file);
   }
 
+  SourceFolder contents() {
+    return contents;
+  }
+
   static Format format(Input.Folder folder, SourceFile file) {
     return folder.format() != null ? folder.format() : Format.ofPath(file.path()).orElseThrow();
   }

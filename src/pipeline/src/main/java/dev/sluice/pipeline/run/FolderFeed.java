@@ -10,6 +10,7 @@ import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.input.Partitions;
 import dev.sluice.formats.input.Widening;
+import dev.sluice.formats.storage.InputFile;
 import dev.sluice.internal.Fields;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.intake.SourceFile;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
@@ -75,6 +77,11 @@ final class FolderFeed implements Feed {
     Source source = sources.open(file);
     columnCounts.put(file, source.schema().getFields().size());
     return source;
+  }
+
+  @Override
+  public Optional<InputFile> assume(SourceFile file) throws IOException {
+    return sources.contents().assume(file);
   }
 
   @Override

@@ -3,11 +3,13 @@ package dev.sluice.pipeline.run;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.Source;
+import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.intake.SourceFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -22,6 +24,11 @@ record TableFeed(Reading.OfTable table, Storage storage, BufferAllocator allocat
   @Override
   public Source open(SourceFile file) throws IOException {
     return table.layout().open(storage, Objects.requireNonNull(table.files().get(file)), allocator);
+  }
+
+  @Override
+  public Optional<InputFile> assume(SourceFile file) throws IOException {
+    return table.layout().assume(storage, Objects.requireNonNull(table.files().get(file)));
   }
 
   @Override
