@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.simd.CopyVectors;
 import dev.sluice.internal.simd.Simd;
@@ -25,9 +24,7 @@ final class FixedGather {
       copyRuns(source, width, picked, target);
       return;
     }
-    if (Prefetch.pays(picked.count, source.byteSize())) {
-      Prefetch.rows(source, width, picked.rows(), picked.count);
-    }
+
     switch (width) {
       case Byte.BYTES -> copyBytes(source, picked.rows(), picked.count, target);
       case Short.BYTES -> copyShorts(source, picked.rows(), picked.count, target);

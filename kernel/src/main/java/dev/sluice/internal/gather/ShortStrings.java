@@ -1,12 +1,10 @@
 package dev.sluice.internal.gather;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Prefetch;
-import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.simd.CopyVectors;
@@ -138,9 +136,7 @@ final class ShortStrings {
             ? withRoom(notes, count, Math.min(longest + CopyVectors.BLOCK, CopyVectors.MAX_EXCESS))
             : 0;
     boolean wide = notes.width() == Long.BYTES;
-    if (Prefetch.pays(count, strings.data().byteSize())) {
-      prefetch(strings, notes, count);
-    }
+
     if (roomy > 0 && (!vectors || longest <= Long.BYTES)) {
       copyWords(strings, notes, roomy, target, start);
     } else if (roomy > 0 && longest <= CopyVectors.MAX_SHORT) {
@@ -193,22 +189,5 @@ final class ShortStrings {
         notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
       }
     }
-  }
-
-  private static void prefetch(Measured strings, Offsets slots, int count) {
-    MemorySegment data = Segments.local(strings.data());
-    MemorySegment notes = Segments.local(slots.segment());
-    long width = slots.width();
-    // The blocks that are copied may reach into the next cache line.
-    int reach = Math.min(strings.longest(), CopyVectors.MAX_EXCESS) | (CopyVectors.BLOCK - 1);
-    long last = data.byteSize() - 1;
-    int loaded = 0;
-    for (int i = 0; i < count; i++) {
-      long start = Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, width * i)) >>> LENGTH_BITS;
-      if (start + reach <= last) {
-        loaded |= data.get(JAVA_BYTE, start) | data.get(JAVA_BYTE, start + reach);
-      }
-    }
-    Scratch.ofThread().sink = loaded;
   }
 }

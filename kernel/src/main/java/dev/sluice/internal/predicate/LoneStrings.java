@@ -1,7 +1,5 @@
 package dev.sluice.internal.predicate;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.sluice.Morsel;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
@@ -9,7 +7,6 @@ import dev.sluice.internal.Flags;
 import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
-import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.SearchVectors;
@@ -27,7 +24,7 @@ record LoneStrings(Values.Bytes column, Needle needle, SearchVectors search) {
     Prefetch.rows(offsets.segment(), offsets.width(), rows, count);
     long lastEnd = data.byteSize() - SearchVectors.overreach() - needle.length();
     int roomy = offsets.from(1).countUpTo(lastEnd, rows, count);
-    Apart.run(() -> prefetch(offsets, data, rows, roomy));
+
     Apart.run(
         () ->
             search.flagStrings(
@@ -36,16 +33,5 @@ record LoneStrings(Values.Bytes column, Needle needle, SearchVectors search) {
       flags[rows[i]] = 1;
     }
     Flags.keep(live, 0, morsel.wordCount(), flags);
-  }
-
-  private static void prefetch(Offsets starts, MemorySegment dataSegment, char[] rows, int count) {
-    MemorySegment data = Segments.local(dataSegment);
-    Offsets offsets = new Offsets(Segments.local(starts.segment()), starts.width());
-    int loaded = 0;
-    for (int i = 0; i < count; i++) {
-      long start = offsets.get(rows[i]);
-      loaded |= data.get(JAVA_BYTE, start) | data.get(JAVA_BYTE, start + SearchVectors.overreach());
-    }
-    Scratch.ofThread().sink = loaded;
   }
 }

@@ -1,12 +1,13 @@
 package dev.sluice.internal.predicate;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.Condition;
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Flags;
-import dev.sluice.internal.Region;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
@@ -14,7 +15,6 @@ import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.SmallSet;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells that start with any of a few short prefixes of one length, in one pass. */
@@ -45,39 +45,40 @@ record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
   @Override
   public Sieve open(Values values) {
     Sieve listed = new HeadTest(prefixes, Bits.lowestBytes(length)).open(values);
-    if (!(values instanceof Values.Bytes column) || column.offsets().width() != Integer.BYTES) {
-      return listed;
-    }
-    Region data = new Region(column.data());
     return (morsel, live) -> {
       int rows = morsel.rowCount();
-      if (2 * Bits.count(live, morsel.wordCount()) < rows) {
+      if (values instanceof Values.Bytes column
+          && column.offsets().width() == Integer.BYTES
+          && 2 * Bits.count(live, morsel.wordCount()) > rows
+          && column.offsets().get((long) morsel.firstRow() + rows)
+              <= column.data().byteSize() - Long.BYTES) {
+        byte[] flags = Scratch.ofThread().flagsByRow;
+        Apart.run(
+            () -> flagEvery(column.offsets().from(morsel.firstRow()), column.data(), rows, flags));
+        Flags.keep(live, 0, morsel.wordCount(), flags);
+      } else {
         listed.keep(morsel, live);
-        return;
-      }
-      long first = morsel.firstRow();
-      Objects.checkFromToIndex(0, column.offsets().get(first + rows), data.size());
-      Scratch block = Scratch.ofThread();
-      for (int base = 0; base < rows; base += Scratch.BLOCK_ROWS) {
-        int count = Math.min(Scratch.BLOCK_ROWS, rows - base);
-        MemorySegment offsets = column.offsets().segment().asSlice((first + base) * Integer.BYTES);
-        readStarts(offsets, data, count, block.keys);
-        prefixes.find(block, count);
-        Flags.keep(live, base / Long.SIZE, Bits.words(count), block.hits);
       }
     };
   }
 
-  /** Reads each cell's first bytes. One that is too short gets high bits, which no prefix has. */
-  private void readStarts(MemorySegment offsetSegment, Region data, int rows, long[] starts) {
-    MemorySegment offsets = Segments.local(offsetSegment);
+  /**
+   * Looks up each cell's first bytes. One that is too short gets high bits, which no prefix has.
+   */
+  private void flagEvery(Offsets starts, MemorySegment dataSegment, int rows, byte[] flags) {
+    MemorySegment offsets = Segments.local(starts.segment());
+    MemorySegment data = Segments.local(dataSegment);
     long mask = Bits.lowestBytes(length);
-    int signs = 0;
+    long signs = 0;
+    long start = starts.get(0);
     for (int row = 0; row < rows; row++) {
-      int start = offsets.get(JAVA_INT_UNALIGNED, 4L * row);
-      int size = offsets.get(JAVA_INT_UNALIGNED, 4L * row + 4) - start;
-      signs |= size;
-      starts[row] = (data.word(start) & mask) | (long) (size - length) >> 63;
+      long end = offsets.get(JAVA_INT_UNALIGNED, 4L * row + 4);
+      signs |= end - start;
+      flags[row] =
+          (byte)
+              prefixes.holds(
+                  (data.get(JAVA_LONG_UNALIGNED, start) & mask) | (end - start - length) >> 63);
+      start = end;
     }
     Offsets.checkAscending(signs);
   }
