@@ -1,7 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.terminal.Printable;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -9,9 +9,18 @@ import java.util.Locale;
 final class Choices {
   private Choices() {}
 
+  /** A loop, as every command makes these lists at its start. */
+  static List<String> names(Class<? extends Enum<?>> type) {
+    var names = new ArrayList<String>();
+    for (Enum<?> constant : type.getEnumConstants()) {
+      names.add(Printable.name(constant));
+    }
+    return names;
+  }
+
   static <E extends Enum<E>> E of(Class<E> type, String what, String typed) {
     E[] constants = type.getEnumConstants();
-    List<String> names = Arrays.stream(constants).map(Printable::name).toList();
+    List<String> names = names(type);
     int index = names.indexOf(typed.strip().toLowerCase(Locale.ROOT).replace('-', '_'));
     if (index < 0) {
       throw new UsageException(

@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,28 +10,38 @@ import org.jspecify.annotations.Nullable;
  * @param parameter what the help calls its value; null for a switch
  * @param letter its short name, if any
  * @param repeats whether it may be given more than once
+ * @param choices the values that a shell offers for it
  */
 record Flag(
     String name,
     @Nullable String parameter,
     String help,
     @Nullable String letter,
-    boolean repeats) {
+    boolean repeats,
+    List<String> choices) {
 
   static Flag valued(String name, String parameter, String help) {
-    return new Flag(name, parameter, help, null, false);
+    return new Flag(name, parameter, help, null, false, List.of());
   }
 
   static Flag toggle(String name, String help) {
-    return new Flag(name, null, help, null, false);
+    return new Flag(name, null, help, null, false, List.of());
   }
 
   Flag or(char shortName) {
-    return new Flag(name, parameter, help, String.valueOf(shortName), repeats);
+    return new Flag(name, parameter, help, String.valueOf(shortName), repeats, choices);
   }
 
   Flag repeatable() {
-    return new Flag(name, parameter, help, letter, true);
+    return new Flag(name, parameter, help, letter, true, choices);
+  }
+
+  Flag offering(List<String> values) {
+    return new Flag(name, parameter, help, letter, repeats, values);
+  }
+
+  boolean takesPath() {
+    return parameter != null && (parameter.startsWith("FILE") || parameter.equals("DIR"));
   }
 
   /** The name tells options apart. A record's own methods take 15 ms to link, at every start. */

@@ -12,14 +12,18 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** The options that say how to read inputs. */
 record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator) {
   private static final int MAX_THREADS = 1024;
 
+  static final List<String> FORMATS =
+      Stream.concat(Choices.names(Format.class).stream(), Stream.of("delta")).toList();
+
   private static final Flag FROM =
-      Flag.valued("from", "FORMAT", "csv tsv json jsonl parquet arrow arrows delta");
+      Flag.valued("from", "FORMAT", String.join(" ", FORMATS)).offering(FORMATS);
   private static final Flag SEPARATOR =
       Flag.valued("separator", "CHAR", "Between a CSV's cells: a character, or tab");
   private static final Flag QUOTE =
@@ -39,7 +43,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
               "text, int, double, decimal(P,S), boolean, date, time, timestamp")
           .repeatable();
   private static final Flag DATE_ORDER =
-      Flag.valued("date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2024");
+      Flag.valued("date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2024").offering(Choices.names(DateOrder.class));
   private static final Flag DECIMAL_MARK =
       Flag.valued("decimal-mark", "CHAR", "A point or a comma");
   static final Flag THREADS = Flag.valued("threads", "N", "Default: one for each core");

@@ -9,7 +9,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /** The entry point: finds the subcommand and runs it. */
 public final class Sluice {
   private static final List<Command> COMMANDS =
-      List.of(new FilterCommand(), new SchemaCommand(), new RunCommand());
+      List.of(new FilterCommand(), new SchemaCommand(), new RunCommand(), new CompletionCommand());
 
   private Sluice() {}
 
@@ -69,18 +69,22 @@ public final class Sluice {
       }
     }
     throw UsageException.unknown(
-        "command", name, COMMANDS.stream().map(command -> command.usage().name()).toList());
+        "command", name, usages().stream().map(Usage::name).toList());
+  }
+
+  static List<Usage> usages() {
+    return COMMANDS.stream().map(Command::usage).toList();
   }
 
   private static String help() {
     var commands = new StringBuilder();
-    for (Command command : COMMANDS) {
-      commands.append("  %-8s%s\n".formatted(command.usage().name(), command.usage().summary()));
+    for (Usage usage : usages()) {
+      commands.append("  %-12s%s\n".formatted(usage.name(), usage.summary()));
     }
     return """
         Usage: sluice COMMAND [ARGUMENT...]
 
-        Filters CSV, JSON, Parquet and Arrow files, and tells why rows were removed.
+        Filters CSV, JSON, Parquet, Arrow and Delta, and tells why rows were removed.
 
         Commands:
         %s
