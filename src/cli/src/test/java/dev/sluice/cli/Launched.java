@@ -15,13 +15,18 @@ final class Launched {
   private Launched() {}
 
   static ProcessBuilder sluice(Object... words) throws IOException {
+    return java(Sluice.class.getName(), words);
+  }
+
+  /** Runs another class, or a source file, with the same flags and class path. */
+  static ProcessBuilder java(String program, Object... words) throws IOException {
     Matcher flags =
         Pattern.compile("flags='([^']*)'").matcher(Files.readString(Run.ROOT.resolve("sluice")));
     assertThat(flags.find()).isTrue();
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(flags.group(1).split("\\s+")));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Sluice.class.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program));
     List.of(words).forEach(word -> command.add(word.toString()));
     var builder = new ProcessBuilder(command);
     builder.environment().remove("JAVA_TOOL_OPTIONS");
