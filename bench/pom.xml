@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.sluice.bench</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <jmh.version>1.37</jmh.version>
   </properties>
 

@@ -17,6 +17,7 @@
 
   <properties>
     <module.name>dev.sluice.sparkpeer</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- What Spark ships. -->
     <arrow.version>19.0.0</arrow.version>
     <jackson.version>2.21.2</jackson.version>

@@ -17,6 +17,7 @@
 
   <properties>
     <module.name>dev.sluice.s3server</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <!-- Provided, so that they stay off the class path of the modules that start the server. -->

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedSet;
@@ -163,7 +164,7 @@ final class NewFiles {
     NewFile(Partition partition, int number) {
       this.partition = partition;
       path =
-          partition.folder(partitionColumns) + "part-%05d-%s".formatted(number, writerId) + SUFFIX;
+          partition.folder(partitionColumns) + String.format(Locale.ROOT, "part-%05d-%s", number, writerId) + SUFFIX;
       sink = new ParquetSink(this, schema, new MapDictionaryProvider());
     }
 
