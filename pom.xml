@@ -300,6 +300,8 @@
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <doclint>all,-missing</doclint>
+              <!-- On the class path, as not every dependency has a valid module name. -->
+              <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
             </configuration>

@@ -113,8 +113,10 @@ final class CompletionCommand implements Command {
   private static String zshOption(Flag flag, String spelling) {
     String help = summary(flag).replaceAll("[\\[\\]:\\\\]", "\\\\$0");
     String values = flag.choices().isEmpty() ? " " : "(" + choices(flag) + ")";
-    String value = flag.parameter() == null ? "" : ":value:" + (flag.takesPath() ? "_files" : values);
-    return " \\\n      " + quoted((flag.repeats() ? "*" : "") + spelling + "[" + help + "]" + value);
+    String value =
+        flag.parameter() == null ? "" : ":value:" + (flag.takesPath() ? "_files" : values);
+    return " \\\n      "
+        + quoted((flag.repeats() ? "*" : "") + spelling + "[" + help + "]" + value);
   }
 
   private static String fish(List<Usage> usages) {
@@ -134,7 +136,11 @@ final class CompletionCommand implements Command {
         script.append(" -d ").append(quoted(summary(flag))).append('\n');
       }
       if (usage.name().equals(NAME)) {
-        script.append(start).append(" -f -a ").append(quoted(String.join(" ", SHELLS))).append('\n');
+        script
+            .append(start)
+            .append(" -f -a ")
+            .append(quoted(String.join(" ", SHELLS)))
+            .append('\n');
       }
     }
     return script.toString();

@@ -19,7 +19,8 @@ record OutputFlags(Arguments arguments, Streams streams) {
       Flag.valued("output", "FILE", "Write the kept rows here; the extension names the format")
           .or('o');
   static final Flag TO =
-      Flag.valued("to", "FORMAT", "The format, whatever the extension; or delta").offering(ReadFlags.FORMATS);
+      Flag.valued("to", "FORMAT", "The format, whatever the extension; or delta")
+          .offering(ReadFlags.FORMATS);
   static final Flag PARTITION_BY =
       Flag.valued("partition-by", "A,B", "With --to delta: a folder for each value of these");
   static final Flag SELECT =

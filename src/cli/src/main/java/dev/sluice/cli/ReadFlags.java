@@ -43,7 +43,8 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
               "text, int, double, decimal(P,S), boolean, date, time, timestamp")
           .repeatable();
   private static final Flag DATE_ORDER =
-      Flag.valued("date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2024").offering(Choices.names(DateOrder.class));
+      Flag.valued("date-order", "ORDER", "dmy or mdy, for dates such as 03/04/2024")
+          .offering(Choices.names(DateOrder.class));
   private static final Flag DECIMAL_MARK =
       Flag.valued("decimal-mark", "CHAR", "A point or a comma");
   static final Flag THREADS = Flag.valued("threads", "N", "Default: one for each core");

@@ -16,7 +16,9 @@ final class RunCommand implements Command {
   static final Flag GROUP = Flag.valued("group", "G", "Only the flows of this data_flow_group");
   static final Flag FLOW =
       Flag.valued("flow", "ID", "Only the flow with this data_flow_id").repeatable();
-  static final Flag LAYER = Flag.valued("layer", "LAYER", "Only bronze, or only silver").offering(List.of("bronze", "silver"));
+  static final Flag LAYER =
+      Flag.valued("layer", "LAYER", "Only bronze, or only silver")
+          .offering(List.of("bronze", "silver"));
   static final Flag FULL_REFRESH =
       Flag.toggle("full-refresh", "Rebuild the tables from all of their input");
   static final Flag DRY_RUN =

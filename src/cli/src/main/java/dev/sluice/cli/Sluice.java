@@ -68,8 +68,7 @@ public final class Sluice {
         return command;
       }
     }
-    throw UsageException.unknown(
-        "command", name, usages().stream().map(Usage::name).toList());
+    throw UsageException.unknown("command", name, usages().stream().map(Usage::name).toList());
   }
 
   static List<Usage> usages() {

@@ -28,7 +28,8 @@ final class StepFlags {
   static final Flag COLUMN =
       Flag.valued("column", "COLUMN", "Test a column, by name or 0-based index").repeatable();
   static final Flag OP =
-      Flag.valued("op", "OP", "  eq ne lt le gt (default) ge contains is_null not_null").offering(Choices.names(Op.class))
+      Flag.valued("op", "OP", "  eq ne lt le gt (default) ge contains is_null not_null")
+          .offering(Choices.names(Op.class))
           .repeatable();
   static final Flag VALUE = Flag.valued("value", "VALUE", "  What to compare it with").repeatable();
   static final Flag SQL = Flag.valued("sql", "EXPRESSION", "A Spark SQL condition").repeatable();
@@ -45,7 +46,8 @@ final class StepFlags {
       Flag.valued(
               "on-miss",
               "ACTION",
-              "  At a row with no match: drop it (default), stop there,\n  or clear the output").offering(Choices.names(OnMiss.class))
+              "  At a row with no match: drop it (default), stop there,\n  or clear the output")
+          .offering(Choices.names(OnMiss.class))
           .repeatable();
   static final Flag SPEC =
       Flag.valued("spec", "FILE", "Take steps from a YAML or JSON file").repeatable();

@@ -21,9 +21,7 @@ class HelpTest {
   @Test
   void everyExampleInTheHelpRuns() throws IOException {
     String text =
-        sluice("--help").out()
-            + sluice("filter", "-h").out()
-            + sluice("help", "schema").out();
+        sluice("--help").out() + sluice("filter", "-h").out() + sluice("help", "schema").out();
     List<String> examples =
         text.lines()
             .map(String::strip)

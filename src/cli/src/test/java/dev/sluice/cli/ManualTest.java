@@ -135,7 +135,8 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("pages")
   void everyLinkLeadsToAFileAndAHeading(String page) throws IOException {
-    for (var link : LINK.matcher(text(page).replaceAll("(?s)```.*?```|`.*?`", "")).results().toList()) {
+    for (var link :
+        LINK.matcher(text(page).replaceAll("(?s)```.*?```|`.*?`", "")).results().toList()) {
       Path from = ROOT.resolve(page);
       Path target = link.group(1).isEmpty() ? from : from.resolveSibling(link.group(1));
       assertThat(target).exists();

@@ -164,7 +164,9 @@ final class NewFiles {
     NewFile(Partition partition, int number) {
       this.partition = partition;
       path =
-          partition.folder(partitionColumns) + String.format(Locale.ROOT, "part-%05d-%s", number, writerId) + SUFFIX;
+          partition.folder(partitionColumns)
+              + String.format(Locale.ROOT, "part-%05d-%s", number, writerId)
+              + SUFFIX;
       sink = new ParquetSink(this, schema, new MapDictionaryProvider());
     }
 
