@@ -17,6 +17,7 @@
 
   <properties>
     <module.name>dev.sluice.cluster</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Spark's own, which come first on a cluster. -->
     <arrow.version>19.0.0</arrow.version>
   </properties>

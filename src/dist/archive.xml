@@ -39,6 +39,20 @@
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
+      <excludes>
+        <exclude>dev.sluice:sluice-cluster</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- Off the class path, as it needs Spark. -->
+    <dependencySet>
+      <outputDirectory>lib/spark</outputDirectory>
+      <outputFileNameMapping>sluice-cluster.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+      <includes>
+        <include>dev.sluice:sluice-cluster</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

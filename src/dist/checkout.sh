@@ -45,6 +45,17 @@ unlock() {
   trap - EXIT INT TERM
 }
 
+# Stopping short of the test phases spares the download of what only tests need.
+compile() (
+  cd "$home" && JAVA_HOME=$(readlink "$jdk") mvn --batch-mode --quiet --projects "src/$1" --also-make \
+    -Dlauncher.lib="$lib" process-classes jar:jar
+) </dev/null >"$builds/build.log" 2>&1
+
+build_failed() {
+  grep -m 10 ERROR "$builds/build.log" >&2 || true
+  fail "the build failed. Its log is $builds/build.log"
+}
+
 # Each build has a folder of its own, so that it changes no file under a command that is running.
 rebuild() {
   previous=$build
@@ -54,13 +65,10 @@ rebuild() {
   : >"$build/began"
   ln -s "$compiler" "$jdk"
   echo 'sluice: building, as on first use and after a source change...' >&2
-  # Stopping short of the test phases spares the download of what only tests need.
-  if ! (cd "$home" && JAVA_HOME=$compiler mvn --batch-mode --quiet --projects src/cli --also-make \
-    -Dlauncher.lib="$lib" process-classes jar:jar) >"$builds/build.log" 2>&1; then
-    grep -m 10 ERROR "$builds/build.log" >&2 || true
+  compile cli || {
     rm -rf "$build"
-    fail "the build failed. Its log is $builds/build.log"
-  fi
+    build_failed
+  }
   cp "$home"/src/cli/target/sluice-cli.jar "$lib"
   make_cache sluice || true
   echo "${build##*/}" >"$builds/next"
@@ -70,14 +78,35 @@ rebuild() {
   done
 }
 
-if ! is_fresh; then
-  find_jdk javac
-  compiler=$jdk
+# Only --master needs this jar, and compiling it downloads Spark.
+add_cluster_jar() {
+  echo 'sluice: building the part that runs on Spark...' >&2
+  compile cluster || build_failed
+  mkdir -p "$lib/spark"
+  cp "$home/src/cluster/target/sluice-cluster.jar" "$lib/spark/draft"
+  mv "$lib/spark/draft" "$lib/spark/sluice-cluster.jar"
+}
+
+start_building() {
   command -v mvn >/dev/null || fail "Maven is needed to build the command. Install it (the package maven)."
   if ! { mkdir -p "$builds" && ln -s . "$builds/probe.$$" && rm "$builds/probe.$$"; } 2>/dev/null; then
     fail "cannot build, as $builds is not writable or takes no symbolic links."
   fi
   lock
-  is_fresh || rebuild </dev/null
+}
+
+if ! is_fresh; then
+  find_jdk javac
+  compiler=$jdk
+  start_building
+  is_fresh || rebuild
   unlock
 fi
+
+for word; do
+  if [ "${word%%=*}" = --master ] && [ ! -f "$lib/spark/sluice-cluster.jar" ]; then
+    start_building
+    [ -f "$lib/spark/sluice-cluster.jar" ] || add_cluster_jar
+    unlock
+  fi
+done

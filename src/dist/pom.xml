@@ -22,6 +22,17 @@
       <artifactId>sluice-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-cluster</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Brotli4j brings only the native code for the machine that builds. -->
     <dependency>
       <groupId>com.aayushatharva.brotli4j</groupId>

@@ -52,7 +52,8 @@ class LauncherTest {
         if [ -s src/cli/src/main/B.java ]; then echo '[ERROR] B.java does not compile'; exit 1; fi
         sleep 0.2
         for word; do case $word in -Dlauncher.lib=*) mkdir -p "${word#*=}" ;; esac; done
-        mkdir -p src/cli/target && : >src/cli/target/sluice-cli.jar
+        module=${4#src/}
+        mkdir -p src/$module/target && : >src/$module/target/sluice-$module.jar
         """);
   }
 
@@ -84,6 +85,21 @@ class LauncherTest {
     assertThat(run.out().lines())
         .startsWith(Long.toString(process.pid()), folder.toRealPath().toString())
         .endsWith(Sluice.class.getName(), "a  b", "*", "");
+  }
+
+  @Test
+  void thePartForSparkIsBuiltOnlyOnceItIsNeeded() throws Exception {
+    run(launcher);
+    assertThat(builds()).hasSize(1);
+
+    Run.of(start(launcher, "run", "--master=yarn"));
+    Run run = Run.of(start(launcher, "run", "--master", "yarn"));
+
+    assertThat(builds()).hasSize(2);
+    assertThat(run.out().lines().filter(flag -> flag.startsWith("-Dsluice.cluster.jar=")))
+        .map(flag -> Path.of(flag.substring(flag.indexOf('=') + 1)))
+        .singleElement()
+        .matches(Files::isRegularFile);
   }
 
   @Test
