@@ -72,6 +72,17 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <!-- These are not public, and use the relocated grammar, which Javadoc cannot see. -->
+            <sourceFileExcludes>**/Grammar*.java</sourceFileExcludes>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <!-- The grammar moves to a package of ours, clear of the copy that a cluster's Spark has. -->
       <plugin>

@@ -31,26 +31,6 @@ class ManualTest {
   private static final Pattern WORD = Pattern.compile("(?:'[^']*'|\"[^\"]*\"|\\S)+");
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
 
-  private static final String FRAME =
-      """
-      import dev.sluice.*;
-      import dev.sluice.formats.*;
-      import dev.sluice.formats.job.*;
-      import dev.sluice.sql.*;
-      import org.apache.arrow.memory.*;
-      import org.apache.arrow.vector.*;
-      import org.apache.arrow.vector.types.pojo.*;
-
-      void main() throws Exception {
-        try (var allocator = new RootAllocator(); var reader = new Inputs(allocator).reader("row.json")) {
-          reader.loadNextBatch();
-          VectorSchemaRoot batch = reader.getVectorSchemaRoot();
-          FieldVector referenceVector = batch.getVector("id");
-          %s
-        }
-      }
-      """;
-
   private static final String ROW =
       """
       {"id": 1, "customer_id": 1, "name": "Ada", "age": 36, "status": "pending", "region": "North",
@@ -124,7 +104,7 @@ class ManualTest {
                 .formatted(example));
         continue;
       }
-      Path source = compile(FRAME.formatted(example));
+      Path source = compile(framed(example));
       if (!example.contains("://")) {
         Run run = Run.of(Launched.java(source.toString()).directory(folder.toFile()).start());
         assertThat(text(page)).contains(run.succeeds().out());
@@ -148,6 +128,28 @@ class ManualTest {
             .anyMatch(link.group(2)::equalsIgnoreCase);
       }
     }
+  }
+
+  private static String framed(String statements) {
+    return """
+      import dev.sluice.*;
+      import dev.sluice.formats.*;
+      import dev.sluice.formats.job.*;
+      import dev.sluice.sql.*;
+      import org.apache.arrow.memory.*;
+      import org.apache.arrow.vector.*;
+      import org.apache.arrow.vector.types.pojo.*;
+
+      void main() throws Exception {
+        try (var allocator = new RootAllocator(); var reader = new Inputs(allocator).reader("row.json")) {
+          reader.loadNextBatch();
+          VectorSchemaRoot batch = reader.getVectorSchemaRoot();
+          FieldVector referenceVector = batch.getVector("id");
+          %s
+        }
+      }
+      """
+        .formatted(statements);
   }
 
   private Path compile(String java) throws IOException {
