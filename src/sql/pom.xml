@@ -79,6 +79,7 @@
           <configuration>
             <!-- These are not public, and use the relocated grammar, which Javadoc cannot see. -->
             <sourceFileExcludes>**/Grammar*.java</sourceFileExcludes>
+            <disableSourcepathUsage>true</disableSourcepathUsage>
           </configuration>
         </plugin>
       </plugins>
