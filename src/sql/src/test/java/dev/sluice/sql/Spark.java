@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -161,7 +163,22 @@ final class Spark {
         false);
   }
 
+  /** Spark's letter case follows the JVM's locale, where Sluice's is that of English anywhere. */
+  private static <T> T inEnglish(Supplier<T> question) {
+    Locale own = Locale.getDefault();
+    Locale.setDefault(Locale.US);
+    try {
+      return question.get();
+    } finally {
+      Locale.setDefault(own);
+    }
+  }
+
   Answer evaluate(String sql) {
+    return inEnglish(() -> answer(sql));
+  }
+
+  private Answer answer(String sql) {
     Expression expression;
     try {
       expression = compile(sql, table);
@@ -190,7 +207,8 @@ final class Spark {
                 table.schema(),
                 false)
             .selectExpr(expressions.toArray(String[]::new));
-    InternalRow[] output = result.queryExecution().executedPlan().executeCollect();
+    InternalRow[] output =
+        inEnglish(() -> result.queryExecution().executedPlan().executeCollect());
     return IntStream.range(0, expressions.size())
         .mapToObj(
             k ->

@@ -7,7 +7,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * An implementation of Spark SQL, as far as checking rules takes it. Each method throws {@link
- * InvalidStepException} for what is not valid.
+ * dev.sluice.InvalidStepException} for what is not valid.
  */
 public interface Dialect {
   /** Parses an expression, for when there is no schema yet to check it against. */
