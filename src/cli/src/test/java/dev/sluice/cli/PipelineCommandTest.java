@@ -56,6 +56,19 @@ class PipelineCommandTest {
   }
 
   @Test
+  void aClusterThatCannotBeUsedIsExplained() throws Exception {
+    run(EXAMPLE, "--master", "head:7077").fails(2, "spark://HOST:PORT");
+    run(EXAMPLE, "--spark-conf", "a=b").fails(2, "needs --master");
+    run(EXAMPLE, "--master", "local", "--spark-conf", "a").fails(2, "KEY=VALUE");
+
+    ProcessBuilder command =
+        Launched.sluice("run", EXAMPLE, "--env", "dev", "--warehouse", folder, "--master", "local");
+    command.environment().put("SPARK_HOME", folder.toString());
+    Run.of(command.start()).fails(2, "Spark 4.2", folder + "/bin/spark-submit", "SPARK_HOME");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void eachKindOfFailureHasItsExitCode() throws IOException {
     Path landing = Files.createDirectory(folder.resolve("landing"));
     String mapping = "landing/orders=" + landing;

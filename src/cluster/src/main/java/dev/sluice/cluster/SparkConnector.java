@@ -7,7 +7,6 @@ import dev.sluice.pipeline.run.Cluster;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
@@ -32,20 +31,27 @@ public final class SparkConnector implements Cluster.Connector {
   @Override
   public Cluster connect(String master, Map<String, String> settings, Plan plan)
       throws IOException {
-    SparkConf conf = new SparkConf().setMaster(master);
-    settings.forEach(conf::set);
-    if (usesS3(plan)) {
-      for (String name : S3_VARIABLES) {
-        Optional.ofNullable(System.getenv(name))
-            .ifPresent(value -> conf.setIfMissing("spark.executorEnv." + name, value));
-      }
-    }
+    SparkConf conf = configuration(settings, plan, System.getenv()).setMaster(master);
     try {
       return new SparkEngine(SparkSession.builder().config(conf).getOrCreate());
     } catch (Exception e) {
       // Scala throws checked exceptions that it does not declare.
       throw new IOException("Spark did not start at " + master + ": " + SparkErrors.reason(e), e);
     }
+  }
+
+  static SparkConf configuration(
+      Map<String, String> settings, Plan plan, Map<String, String> environment) {
+    SparkConf conf = new SparkConf();
+    settings.forEach(conf::set);
+    // Java spells file names by the locale, and a daemon's may know only ASCII.
+    conf.setIfMissing("spark.executorEnv.LC_ALL", "C.UTF-8");
+    for (String name : usesS3(plan) ? S3_VARIABLES : List.<String>of()) {
+      if (environment.containsKey(name)) {
+        conf.setIfMissing("spark.executorEnv." + name, environment.get(name));
+      }
+    }
+    return conf;
   }
 
   private static boolean usesS3(Plan plan) {

@@ -84,7 +84,11 @@ abstract class PipelineTestBase {
         (files.length == 0 ? List.of("flows.yaml") : List.of(files))
             .stream().map(name -> folder.resolve(name).toString()).toList();
     Plan plan = Onboarding.plan(paths, settings, storage);
-    var options = new RunOptions(storage, ZoneOffset.UTC, 2, fullRefresh);
+    return run(plan, new RunOptions(storage, ZoneOffset.UTC, 2, fullRefresh));
+  }
+
+  /** Where another engine takes over. */
+  List<Outcome> run(Plan plan, RunOptions options) throws IOException {
     try (Runner runner = new Runner(plan, options, allocator)) {
       return runner.run((_, _) -> {}, _ -> {});
     }
@@ -128,8 +132,12 @@ abstract class PipelineTestBase {
 
   /** Each row as its cells with bars between them, sorted. */
   List<String> rows(String table) throws IOException {
+    return rows(table(table));
+  }
+
+  List<String> rows(DeltaTable table) throws IOException {
     List<String> rows = new ArrayList<>();
-    try (Source source = table(table).open(allocator)) {
+    try (Source source = table.open(allocator)) {
       List<Integer> all = IntStream.range(0, source.schema().getFields().size()).boxed().toList();
       new Workforce(1)
           .forEachBatch(
