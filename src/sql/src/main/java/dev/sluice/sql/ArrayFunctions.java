@@ -35,7 +35,9 @@ final class ArrayFunctions {
                 ordered(c).type(),
                 ArrayFunctions::sort,
                 ordered(c),
-                c.argOr(1, Constant.of(true))));
+                c.count() == 1
+                    ? Constant.of(true)
+                    : new Constant(c.constant(1, BOOLEAN), false, c.position())));
     f.add(
         "slice(array, start, length)",
         c ->
@@ -49,8 +51,13 @@ final class ArrayFunctions {
         "array_join(array, separator[, forNull])",
         c ->
             c.count() == 2
-                ? c.strict(STRING, ArrayFunctions::join, texts(c, 0), c.text(1))
-                : c.strict(STRING, ArrayFunctions::join, texts(c, 0), c.text(1), c.text(2)));
+                ? c.strict(STRING, ArrayFunctions::join, texts(c, 0), c.arg(1, Kind.STRING))
+                : c.strict(
+                    STRING,
+                    ArrayFunctions::join,
+                    texts(c, 0),
+                    c.arg(1, Kind.STRING),
+                    c.arg(2, Kind.STRING)));
   }
 
   static Expr texts(Call c, int i) {

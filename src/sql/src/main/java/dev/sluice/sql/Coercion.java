@@ -68,6 +68,15 @@ final class Coercion {
     return a.withChildren(children);
   }
 
+  /** Whether a cast reads text as something else, in a part too. */
+  static boolean readsText(Type from, Type to) {
+    boolean reads = from.is(Kind.STRING) && !to.is(Kind.STRING);
+    for (int i = 0; i < from.children().size(); i++) {
+      reads |= readsText(from.children().get(i), to.children().get(i));
+    }
+    return reads;
+  }
+
   /** Whether a function that takes one type accepts a value of another. */
   static boolean accepts(Type parameter, Type argument) {
     return argument.equals(parameter)

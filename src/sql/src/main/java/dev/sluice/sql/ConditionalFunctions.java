@@ -57,8 +57,7 @@ final class ConditionalFunctions {
     List<Expr> options = c.unified(c.args());
     Type type = options.getFirst().type();
     c.requireOrdered(type);
-    if (!type.is(Type.Kind.STRING)
-        && c.args().stream().anyMatch(arg -> arg.type().is(Type.Kind.STRING))) {
+    if (c.args().stream().anyMatch(arg -> Coercion.readsText(arg.type(), type))) {
       throw c.mismatch();
     }
     return c.seeingNulls(

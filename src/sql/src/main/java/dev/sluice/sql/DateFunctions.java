@@ -14,6 +14,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of dates. A timestamp is taken as its date in the session's zone. */
@@ -63,8 +64,12 @@ final class DateFunctions {
     f.add(
         "trunc(date, unit)",
         c ->
-            c.prepared(
-                DATE, DateFunctions::upper, DateFunctions::truncate, c.arg(0, DATE), c.text(1)));
+            byUnit(
+                c,
+                c.arg(0, DATE),
+                date ->
+                    c.prepared(
+                        DATE, DateFunctions::upper, DateFunctions::truncate, date, c.text(1))));
     f.add(
         "make_date(year, month, day)",
         DATE,
@@ -73,6 +78,16 @@ final class DateFunctions {
             out.longs[i] = Times.day(LocalDate.of(in[0].intAt(i), in[1].intAt(i), in[2].intAt(i))));
     f.add("unix_date(date)", c -> c.strict(INT, Casts.SAME_LONGS, c.arg(0, Kind.DATE)));
     f.add("date_from_unix_date(days)", c -> c.strict(DATE, Casts.SAME_LONGS, c.arg(0, INT)));
+  }
+
+  /** Spark looks at a truncation's unit first, so where that is unknown the value cannot fail. */
+  static Expr byUnit(Call c, Expr value, UnaryOperator<Expr> truncation) {
+    Expr truncated = truncation.apply(value);
+    Expr probe = truncation.apply(Expr.Constant.of(value.type(), 0));
+    return value instanceof Expr.Constant
+            || (probe instanceof Expr.Constant known && known.isPresent())
+        ? truncated
+        : c.invoke("if", c.invoke("isnull", probe), probe, truncated);
   }
 
   static String upper(String text) {

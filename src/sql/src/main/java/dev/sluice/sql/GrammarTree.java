@@ -109,6 +109,9 @@ final class GrammarTree {
               .toList();
       return new Invocation(c.ALL() != null ? "AND" : "OR", terms, at);
     }
+    if (c.IN() != null && operands.size() == 1) {
+      throw new InvalidStepException("IN needs at least one value", at);
+    }
     if (c.escapeChar != null) {
       operands.add(text(string(c.escapeChar), c.escapeChar));
     }

@@ -214,6 +214,9 @@ final class Nested {
             }
             int entry = out.addElement(i);
             entries[0].copy(entry, in[k], i);
+            if (entries[0].type.isFloating()) {
+              entries[0].doubles[entry] += 0.0; // Spark has no key -0.0.
+            }
             entries[1].copy(entry, in[values.size() + k], i);
           }
         },

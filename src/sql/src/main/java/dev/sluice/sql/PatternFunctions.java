@@ -46,6 +46,9 @@ final class PatternFunctions {
   }
 
   private static Expr like(Call c) {
+    if (c.count() == 3 && !c.type(2).is(Type.Kind.STRING)) {
+      throw c.wrongType(2, "STRING");
+    }
     Slots given = c.count() == 3 ? c.constant(2, STRING) : Constant.of("\\").value();
     String escape = given.has(0) ? given.string(0) : "";
     if (escape.length() != 1) {

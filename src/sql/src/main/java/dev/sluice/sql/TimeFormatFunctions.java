@@ -47,25 +47,39 @@ final class TimeFormatFunctions {
     } else if (asSeconds) {
       throw c.wrongType(0, "STRING");
     }
+    Expr pattern = c.text(1);
     Type parsed = type.is(Kind.DATE) ? TIMESTAMP : type;
     if (c.type(0).isDated()) {
       // Spark ignores the pattern, and takes either kind of timestamp for the other as it is
       // stored.
       return c.cast(c.strict(parsed, Casts.SAME_LONGS, c.arg(0, TIMESTAMP, TIMESTAMP_NTZ)), type);
     }
+    if (c.orNull() && !(pattern instanceof Constant)) {
+      // Only text that does not fit gives NULL. A bad pattern still fails.
+      pattern =
+          new Call(c.name(), c.args(), c.position(), c.session(), false)
+              .prepared(
+                  STRING,
+                  written -> new TimeFormat(written, true),
+                  (_, in, out, i) -> out.copy(i, in[1], i),
+                  c.text(0),
+                  pattern);
+    }
     Zone zone = c.session().zone();
     return c.cast(
         c.prepared(
             parsed,
-            pattern -> new TimeFormat(pattern, true),
+            written -> new TimeFormat(written, true),
             (format, in, out, i) -> out.longs[i] = format.parse(in[0].string(i), parsed, zone),
             c.text(0),
-            c.text(1)),
+            pattern),
         type);
   }
 
   private static Expr toSeconds(Call c) {
-    Expr timestamp = parse(c.with(c.arg(0), c.argOr(1, DEFAULT_PATTERN)), TIMESTAMP);
+    Expr text = c.type(0).isDated() ? c.arg(0) : c.arg(0, Kind.STRING);
+    Expr pattern = c.count() > 1 ? c.arg(1, Kind.STRING) : DEFAULT_PATTERN;
+    Expr timestamp = parse(c.with(text, pattern), TIMESTAMP);
     return c.strict(
         BIGINT, (in, out, i) -> out.longs[i] = in[0].longs[i] / Times.SECOND, timestamp);
   }

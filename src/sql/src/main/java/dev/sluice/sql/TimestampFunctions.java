@@ -28,7 +28,9 @@ final class TimestampFunctions {
     f.add("minute(timestamp)", c -> clockPart(c, INT, Times.HOUR, Times.MINUTE));
     f.add("second(timestamp)", c -> clockPart(c, INT, Times.MINUTE, Times.SECOND));
     f.add("date_part/datepart(field, source)", TimestampFunctions::extract);
-    f.add("date_trunc(unit, timestamp)", TimestampFunctions::truncate);
+    f.add(
+        "date_trunc(unit, timestamp)",
+        c -> DateFunctions.byUnit(c, c.arg(1, TIMESTAMP), timestamp -> truncate(c, timestamp)));
     f.add("months_between(end, start[, rounded])", TimestampFunctions::monthsBetween);
     f.operator("TIMESTAMPADD", TimestampFunctions::add);
     f.operator("TIMESTAMPDIFF", TimestampFunctions::difference);
@@ -104,7 +106,7 @@ final class TimestampFunctions {
         c.arg(0));
   }
 
-  private static Expr truncate(Call c) {
+  private static Expr truncate(Call c, Expr timestamp) {
     Zone zone = c.session().zone();
     return c.prepared(
         TIMESTAMP,
@@ -129,7 +131,7 @@ final class TimestampFunctions {
             }
           }
         },
-        c.arg(1, TIMESTAMP),
+        timestamp,
         c.text(0));
   }
 

@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +20,10 @@ import java.util.stream.Stream;
 final class Corpus {
   private static final Pattern CHOICE = Pattern.compile("\\$\\{((?:[^{}]|\\{[^{}]*})*+)}");
   private static final Pattern HOLE = Pattern.compile("<([a-z]+)>");
+  private static final String ODD_LITERALS =
+      "NULL ; 0 ; -1 ; 2 ; 40 ; 3Y ; 5L ; 2.5 ; 1e300 ; 0.1F ; '' ; 'a' ; '2' ; '1.5' ; 'year' ; 'yyyy'"
+          + " ; 'UTC' ; '2024-02-29' ; X'61' ; true ; DATE '0001-01-01' ; TIME '23:59:59.5'"
+          + " ; INTERVAL 1 DAY ; INTERVAL 13 MONTHS ; array() ; array(NULL) ; array(d) ; map() ; struct(i)";
 
   private final Map<String, List<String>> leaves = new HashMap<>();
   private final Map<String, List<String>> operations = new HashMap<>();
@@ -81,6 +87,42 @@ final class Corpus {
                 corpus.grow(
                     corpus.random.nextBoolean() ? "bool" : "any", 1 + corpus.random.nextInt(4)))
         .distinct()
+        .limit(count)
+        .toList();
+  }
+
+  /** Functions, operators and casts on operands of any type, most of which make no sense. */
+  static List<String> untyped(long seed, int count) {
+    Random random = new Random(seed);
+    Function<List<String>, String> pick = items -> items.get(random.nextInt(items.size()));
+    List<String> operands = new ArrayList<>(List.of(ODD_LITERALS.split(" ; ")));
+    List<String> types = new ArrayList<>();
+    for (String line : lines("columns.txt")) {
+      String[] parts = line.split(" +\\| ", 3);
+      operands.add(parts[0]);
+      types.add(parts[1]);
+    }
+    List<String> shapes = new ArrayList<>();
+    for (Functions.Entry entry : Functions.listed()) {
+      for (int n = Math.max(1, entry.fewest()); n <= Math.min(entry.most(), 4); n++) {
+        shapes.add(
+            entry.names().getFirst()
+                + "("
+                + String.join(", ", Collections.nCopies(n, "<x>"))
+                + ")");
+      }
+    }
+    for (String operator : "+ - * / % div & | << || = < <=> AND LIKE".split(" ")) {
+      shapes.addAll(Collections.nCopies(3, "<x> " + operator + " <x>"));
+    }
+    for (String type : types) {
+      shapes.addAll(List.of("CAST(<x> AS " + type + ")", "TRY_CAST(<x> AS " + type + ")"));
+    }
+    shapes.addAll(List.of("<x> IN (<x>, <x>)", "<x> BETWEEN <x> AND <x>", "<x>[<x>]", "- <x>"));
+    return Stream.generate(
+            () ->
+                HOLE.matcher(pick.apply(shapes))
+                    .replaceAll(_ -> Matcher.quoteReplacement(pick.apply(operands))))
         .limit(count)
         .toList();
   }

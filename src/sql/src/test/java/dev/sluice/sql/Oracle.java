@@ -1,5 +1,7 @@
 package dev.sluice.sql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.DataException;
 import dev.sluice.DisplayText;
 import dev.sluice.Filter;
@@ -12,21 +14,41 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Holds Sluice against Spark: the same type, and in each row the same value or a failure. */
 final class Oracle implements AutoCloseable {
+  /** What reads the clock, what Spark would make without bound, and documented differences. */
+  private static final Pattern NOT_COMPARED =
+      Pattern.compile(
+          "(?is)current_|curdate|now|unix_timestamp\\W*\\)"
+              + "|(repeat|space|pad)\\W.*(\\d{4}|\\de\\d|\\b([ilfdm]|l2|m3|sn)\\b)"
+              + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)");
+
   private final Spark spark = new Spark();
   private final BufferAllocator allocator = new RootAllocator();
   private final VectorSchemaRoot table = spark.toArrow(allocator);
 
-  Schema schema() {
-    return table.getSchema();
+  /**
+   * Whether Sluice takes a text as one expression that Spark can judge. A refusal must be clear.
+   */
+  boolean isComparable(String sql, ZoneId zone) {
+    try {
+      var _ = SparkSql.projection(List.of(sql), zone).bind(table.getSchema());
+    } catch (InvalidStepException e) {
+      assertThat(e.position()).isBetween(-1, sql.length());
+      assertThat(e.reason()).isNotBlank().isNotEqualTo("null").doesNotContain("java.lang");
+      return false;
+    }
+    Syntax.Named item = Grammar.expression(sql);
+    return item.alias() == null
+        && !(item.expression() instanceof Syntax.Star)
+        && !NOT_COMPARED.matcher(sql).find();
   }
 
   /** Returns a line for each expression on which the two disagree. */

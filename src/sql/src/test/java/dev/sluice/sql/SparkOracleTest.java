@@ -47,6 +47,16 @@ class SparkOracleTest {
   }
 
   @Test
+  void whatIsTakenOfIllTypedExpressionsAgrees() {
+    List<String> taken =
+        Corpus.untyped(SEED, 1500).stream()
+            .filter(sql -> oracle.isComparable(sql, DAYLIGHT_SAVING))
+            .toList();
+    assertThat(taken).hasSizeGreaterThan(400);
+    assertThat(oracle.differences(taken, DAYLIGHT_SAVING)).isEmpty();
+  }
+
+  @Test
   void optimizedAndCompiledQueriesAgreeToo() {
     assertThat(oracle.differencesInQueries(Corpus.random(SEED + 1, 400), DAYLIGHT_SAVING))
         .isEmpty();

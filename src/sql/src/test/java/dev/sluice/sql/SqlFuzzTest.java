@@ -3,10 +3,8 @@ package dev.sluice.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.InvalidStepException;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -17,18 +15,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 public class SqlFuzzTest {
   private static final ZoneId ZONE = ZoneId.of("America/Los_Angeles");
 
-  /** The clock moves between the two engines, and Spark has no bound on what these may make. */
-  private static final Pattern NOT_COMPARED =
-      Pattern.compile(
-          "(?is)current_|curdate|now|unix_timestamp\\W*\\)|(repeat|space|pad)\\W.*(\\d{4}|\\b[a-z]\\W*\\))");
-
   private static Oracle oracle;
 
   public static List<String> seeds() {
     List<String> written = Corpus.written();
-    return Stream.concat(
+    return Stream.of(
             Stream.iterate(0, i -> i < written.size(), i -> i + 23).map(written::get),
-            Corpus.random(7, 100).stream())
+            Corpus.random(7, 100).stream(),
+            Stream.of("f IN ()"))
+        .flatMap(seeds -> seeds)
         .toList();
   }
 
@@ -50,17 +45,7 @@ public class SqlFuzzTest {
 
   public static void fuzzerTestOneInput(byte[] input) {
     String sql = new String(input, UTF_8);
-    try {
-      var _ = SparkSql.projection(List.of(sql), ZONE).bind(oracle.schema());
-    } catch (InvalidStepException e) {
-      assertThat(e.position()).isBetween(-1, sql.length());
-      assertThat(e.reason()).isNotBlank().isNotEqualTo("null").doesNotContain("Exception");
-      return;
-    }
-    Syntax.Named item = Grammar.expression(sql);
-    if (item.alias() == null
-        && !(item.expression() instanceof Syntax.Star)
-        && !NOT_COMPARED.matcher(sql).find()) {
+    if (oracle.isComparable(sql, ZONE)) {
       assertThat(oracle.differences(List.of(sql), ZONE)).isEmpty();
     }
   }
