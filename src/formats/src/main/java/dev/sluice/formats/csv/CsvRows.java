@@ -286,7 +286,7 @@ final class CsvRows {
     private void add(long cell) {
       if (next == cells.length) {
         if (next - count * width > Dialect.MAX_COLUMNS) {
-          throw new CsvParseException("the row exceeds the number of fields");
+          throw new CsvParseException("too many fields");
         }
         cells = Arrays.copyOf(cells, 2 * next);
       }

@@ -46,7 +46,7 @@ record Dialect(char separator, char quote, boolean padded) {
   /** Why FastCSV gave up on a record. It has one exception for everything. */
   static String reason(CsvParseException failure) {
     Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
-    return String.valueOf(cause.getMessage()).contains("number of fields")
+    return String.valueOf(cause.getMessage()).endsWith(" fields")
         ? CsvRows.TOO_WIDE
         : CsvRows.MISPLACED_QUOTE;
   }

@@ -178,7 +178,8 @@ final class LayoutFinder {
     int width = names.size();
     int spareCells = 0;
     if (header && !options.autoLoader()) {
-      names.replaceAll(String::strip);
+      // A title put before a saved file leaves its byte-order mark in the first name.
+      names.replaceAll(column -> column.replace("\uFEFF", "").strip());
       while (names.get(width - 1).isEmpty() && sample.spareCells(first + 1, width - 1) > 0) {
         width--;
       }

@@ -55,6 +55,7 @@ class LayoutTest extends FileTestBase {
         Map.entry("blank rows below", CLEAN + ",,\n,,\r\n"),
         Map.entry("many blank rows below", CLEAN + ",,\n".repeat(500_000)),
         Map.entry("title", "Sales report\n" + CLEAN),
+        Map.entry("title before a byte-order mark", "Sales report\n\uFEFF" + CLEAN),
         Map.entry("title from a spreadsheet", "Sales,,\n,,\n" + CLEAN),
         Map.entry("title with commas", "Sales, north, first quarter, 2024\n\n" + separatedBy(";")),
         Map.entry("export details", "# Exported,2024-01-02\n# By,Ann\n" + CLEAN),

@@ -26,7 +26,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
@@ -62,7 +61,7 @@ public class InferenceFuzzTest {
         "\uFEFFsep=;\r\nname;note\r\n\"a\"\"b\";\"two\r\nlines\"\r\n\"\";\r\n",
         "Export of today\n\nx, y,\n1, 2,\n3, 4,\n,,\n",
         "1,2024-01-01\n2,2024-01-02\n",
-        "only\n1\n\n2\n",
+        "only\n1\n\n2\n\n",
         "{\"a\":1,\"b\":\"2024-03-14\",\"c\":[1.5,null]}\n{\"a\":1e3,\"d\":{\"e\":true}}\n",
         "[{\"a\":12345678901234567890,\"b\":NaN},\n {\"a\":\"\\u00e9\",\"b\":0.10000000000000000001}]");
   }
@@ -93,13 +92,18 @@ public class InferenceFuzzTest {
           checkColumn(typed.get(column), written.get(column).texts);
         }
       }
-      if (typed.stream().anyMatch(cells -> cells.texts.stream().anyMatch(Objects::nonNull))) {
+      // Bare separators at the end are left out, as spreadsheets save such rows.
+      if (typed.size() == 1 || typed.stream().anyMatch(InferenceFuzzTest::endsInValue)) {
         assertThat(read(copy, copy(file, copy, allocator), allocator)).isEqualTo(typed);
       }
     } finally {
       Files.delete(file);
       Files.deleteIfExists(copy);
     }
+  }
+
+  private static boolean endsInValue(Cells column) {
+    return !column.texts.isEmpty() && column.texts.getLast() != null;
   }
 
   private static void checkColumn(Cells typed, List<String> written) {
