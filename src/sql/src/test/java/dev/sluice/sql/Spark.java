@@ -207,8 +207,7 @@ final class Spark {
                 table.schema(),
                 false)
             .selectExpr(expressions.toArray(String[]::new));
-    InternalRow[] output =
-        inEnglish(() -> result.queryExecution().executedPlan().executeCollect());
+    InternalRow[] output = inEnglish(() -> result.queryExecution().executedPlan().executeCollect());
     return IntStream.range(0, expressions.size())
         .mapToObj(
             k ->
