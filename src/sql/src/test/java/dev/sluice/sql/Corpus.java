@@ -112,7 +112,7 @@ final class Corpus {
                 + ")");
       }
     }
-    for (String operator : "+ - * / % div & | << || = < <=> AND LIKE".split(" ")) {
+    for (String operator : "+ - * / % div & | << || = < <=> AND LIKE".split(" ", -1)) {
       shapes.addAll(Collections.nCopies(3, "<x> " + operator + " <x>"));
     }
     for (String type : types) {
