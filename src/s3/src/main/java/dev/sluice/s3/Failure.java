@@ -46,22 +46,20 @@ final class Failure extends Exception {
     List<String> secrets = client == null ? List.of() : secrets(client);
     if (cause instanceof AwsServiceException answer) {
       String code = details(answer).map(AwsErrorDetails::errorCode).orElse("");
-      String reason = refusal(answer, code, !secrets.isEmpty());
-      return new Failure(answer.statusCode(), code, printable(reason, secrets));
+      String said = details(answer).map(AwsErrorDetails::errorMessage).orElse("");
+      int status = answer.statusCode();
+      return new Failure(status, code, refusal(status, code, printable(said, secrets), !secrets.isEmpty()));
     }
-    String reason =
-        client == null
-            ? "the AWS settings are not valid: " + deepest(cause).getMessage()
-            : silence(cause);
-    return new Failure(NO_ANSWER, "", printable(reason, secrets));
+    Throwable root = deepest(cause);
+    String said = printable(Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()), secrets);
+    return new Failure(NO_ANSWER, "", client == null ? "the AWS settings are not valid: " + said : silence(root, said));
   }
 
-  private static String refusal(AwsServiceException answer, String code, boolean signed) {
-    if (answer.statusCode() == FORBIDDEN && !signed) {
+  private static String refusal(int status, String code, String said, boolean signed) {
+    if (status == FORBIDDEN && !signed) {
       return "access denied, and no valid AWS credentials were found. Set AWS_PROFILE, or"
           + " AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or sign in again";
     }
-    String said = details(answer).map(AwsErrorDetails::errorMessage).orElse("");
     return switch (code) {
       case NO_SUCH_BUCKET -> "there is no such bucket";
       case "InvalidAccessKeyId" ->
@@ -70,9 +68,9 @@ final class Failure extends Exception {
       case "ExpiredToken" -> "the AWS credentials have expired; sign in again";
       // The answer to a HEAD has no body, and so no code.
       case "" ->
-          answer.statusCode() == FORBIDDEN
+          status == FORBIDDEN
               ? "access denied; check the AWS credentials and their permissions"
-              : "the server answered with HTTP status " + answer.statusCode();
+              : "the server answered with HTTP status " + status;
       default -> "the server answered " + code + (said.isBlank() ? "" : ": " + said);
     };
   }
@@ -81,9 +79,7 @@ final class Failure extends Exception {
     return Optional.ofNullable(answer.awsErrorDetails());
   }
 
-  private static String silence(Throwable failure) {
-    Throwable cause = deepest(failure);
-    String said = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+  private static String silence(Throwable cause, String said) {
     return switch (cause) {
       case UnknownHostException _ ->
           "cannot find the host " + said + "; check the network, AWS_REGION and AWS_ENDPOINT_URL";

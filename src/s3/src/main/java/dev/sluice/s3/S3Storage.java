@@ -48,18 +48,14 @@ public final class S3Storage implements Storage {
       }
       return !page.contents().isEmpty() || folder.key().isEmpty();
     } catch (Failure e) {
-      // Who may read an object need not be allowed to list. If it is none, finding it is denied
-      // too.
-      if (e.code().equals(Failure.ACCESS_DENIED) && !folder.isOnlyFolder()) {
+      // Every path is first asked whether it is a Delta table, which is no place to blame.
+      Location typed = folder.withKey(folder.key().replaceFirst("(^|/)_delta_log$", ""));
+      // Who may read or write an object need not be allowed to list.
+      if (e.code().equals(Failure.ACCESS_DENIED) && (!typed.equals(folder) || find(path).isPresent())) {
         return false;
       }
-      throw e.at(e.code().equals(Failure.NO_SUCH_BUCKET) ? folder.withKey("") : asTyped(folder));
+      throw e.at(e.code().equals(Failure.NO_SUCH_BUCKET) ? folder.withKey("") : typed);
     }
-  }
-
-  /** Every input is first asked whether it is a Delta table, which is no place to blame. */
-  private static Location asTyped(Location folder) {
-    return folder.withKey(folder.key().replaceFirst("(^|/)_delta_log$", ""));
   }
 
   @Override

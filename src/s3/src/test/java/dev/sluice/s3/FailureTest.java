@@ -27,7 +27,7 @@ class FailureTest extends ServerTestBase {
   void badCredentialsAreNamed() {
     put("a.csv", "a");
     assertRefused(
-        () -> AwsBasicCredentials.create(S3Server.ACCESS_KEY, "guess"), "the secret key is wrong");
+        () -> AwsBasicCredentials.create(S3Server.ACCESS_KEY, "wrong"), "the secret key is wrong");
     assertRefused(
         () -> AwsBasicCredentials.create("stranger", S3Server.SECRET_KEY),
         "the server does not know the access key");
@@ -48,7 +48,7 @@ class FailureTest extends ServerTestBase {
     put("a.csv", "a");
     RELAY.answer("list-type", 2, 403, error("AccessDenied", "Access Denied"));
     assertThat(new FileList(storage, true).expand(path("a.csv"))).hasSize(1);
-    assertThatThrownBy(() -> storage.isFolder(path(""))).hasMessageContaining("AccessDenied");
+    assertThatThrownBy(() -> storage.isFolder(folder)).hasMessageContaining("AccessDenied");
   }
 
   @Test
