@@ -29,7 +29,7 @@ final class Blocks {
   private static final int BLOCKS_PER_REQUEST = 64;
 
   private static final long CAPACITY_BYTES =
-      Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 4);
+      Math.min(96 << 20, Runtime.getRuntime().maxMemory() / 4);
 
   /** More would push out blocks that have not been read yet. */
   static final long MAX_PREFETCH_BYTES = CAPACITY_BYTES / 4;

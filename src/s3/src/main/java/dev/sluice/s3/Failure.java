@@ -48,11 +48,18 @@ final class Failure extends Exception {
       String code = details(answer).map(AwsErrorDetails::errorCode).orElse("");
       String said = details(answer).map(AwsErrorDetails::errorMessage).orElse("");
       int status = answer.statusCode();
-      return new Failure(status, code, refusal(status, code, printable(said, secrets), !secrets.isEmpty()));
+      return new Failure(
+          status, code, refusal(status, code, printable(said, secrets), !secrets.isEmpty()));
     }
     Throwable root = deepest(cause);
-    String said = printable(Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()), secrets);
-    return new Failure(NO_ANSWER, "", client == null ? "the AWS settings are not valid: " + said : silence(root, said));
+    String said =
+        printable(
+            Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()),
+            secrets);
+    return new Failure(
+        NO_ANSWER,
+        "",
+        client == null ? "the AWS settings are not valid: " + said : silence(root, said));
   }
 
   private static String refusal(int status, String code, String said, boolean signed) {

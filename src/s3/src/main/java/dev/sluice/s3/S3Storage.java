@@ -51,7 +51,8 @@ public final class S3Storage implements Storage {
       // Every path is first asked whether it is a Delta table, which is no place to blame.
       Location typed = folder.withKey(folder.key().replaceFirst("(^|/)_delta_log$", ""));
       // Who may read or write an object need not be allowed to list.
-      if (e.code().equals(Failure.ACCESS_DENIED) && (!typed.equals(folder) || find(path).isPresent())) {
+      if (e.code().equals(Failure.ACCESS_DENIED)
+          && (!typed.equals(folder) || find(path).isPresent())) {
         return false;
       }
       throw e.at(e.code().equals(Failure.NO_SUCH_BUCKET) ? folder.withKey("") : typed);
