@@ -102,12 +102,13 @@ final class LeafArrays {
   }
 
   private int[] ints() {
+    MemorySegment local = Segments.local(data);
     int[] values = new int[positions.length];
     boolean plain = width == Integer.BYTES && !isInSeconds();
     for (int i = 0; i < values.length; i++) {
       int at = positions[i];
       if (at >= 0) {
-        values[i] = plain ? data.getAtIndex(JAVA_INT_UNALIGNED, at) : convertedInt(at);
+        values[i] = plain ? local.getAtIndex(JAVA_INT_UNALIGNED, at) : convertedInt(at);
       }
     }
     return values;
@@ -154,13 +155,13 @@ final class LeafArrays {
   }
 
   private long[] longs() {
+    MemorySegment local = Segments.local(data);
     long[] values = new long[positions.length];
-
     for (int i = 0; i < values.length; i++) {
       int at = positions[i];
       if (at >= 0) {
         values[i] =
-            width == Long.BYTES ? data.getAtIndex(JAVA_LONG_UNALIGNED, at) : narrowDecimal(at);
+            width == Long.BYTES ? local.getAtIndex(JAVA_LONG_UNALIGNED, at) : narrowDecimal(at);
       }
     }
     if (isInSeconds()) {
@@ -174,18 +175,19 @@ final class LeafArrays {
   }
 
   private float[] floats() {
+    MemorySegment local = Segments.local(data);
     float[] values = new float[positions.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = positions[i] < 0 ? 0 : data.getAtIndex(JAVA_FLOAT_UNALIGNED, positions[i]);
+      values[i] = positions[i] < 0 ? 0 : local.getAtIndex(JAVA_FLOAT_UNALIGNED, positions[i]);
     }
     return values;
   }
 
   private double[] doubles() {
+    MemorySegment local = Segments.local(data);
     double[] values = new double[positions.length];
-
     for (int i = 0; i < values.length; i++) {
-      values[i] = positions[i] < 0 ? 0 : data.getAtIndex(JAVA_DOUBLE_UNALIGNED, positions[i]);
+      values[i] = positions[i] < 0 ? 0 : local.getAtIndex(JAVA_DOUBLE_UNALIGNED, positions[i]);
     }
     return values;
   }

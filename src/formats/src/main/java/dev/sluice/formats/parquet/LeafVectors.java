@@ -33,6 +33,9 @@ final class LeafVectors {
     try (Buffers out = new Buffers(values.size, validity, allocator)) {
       if (values.dictionary != null && isVariableWidth(type)) {
         decode((int[]) values.data, values.dictionary, out);
+      } else if (type instanceof ArrowType.Decimal decimal
+          && (values.dictionary != null || values.data instanceof byte[][])) {
+        add(Decimals.words(values, decimal.getBitWidth() / Long.SIZE), out);
       } else if (values.dictionary != null) {
         fromBytes(values.byteArrays(0, values.size), type, out);
       } else {
@@ -150,6 +153,10 @@ final class LeafVectors {
         }
       }
     }
+    add(words, out);
+  }
+
+  private static void add(long[] words, Buffers out) {
     MemorySegment to = out.add((long) words.length * Long.BYTES);
     MemorySegment.copy(words, 0, to, JAVA_LONG_UNALIGNED, 0, words.length);
   }
@@ -164,7 +171,6 @@ final class LeafVectors {
 
   private static void fromBytes(byte[][] values, ArrowType type, Buffers out) {
     switch (type) {
-      case ArrowType.Decimal decimal -> decimals(values, decimal.getBitWidth() / Byte.SIZE, out);
       case ArrowType.FixedSizeBinary fixed -> fixedWidth(values, fixed.getByteWidth(), out);
       case ArrowType.FloatingPoint _ -> fixedWidth(values, Short.BYTES, out);
       case ArrowType.Interval _ -> intervals(values, out);
@@ -200,27 +206,6 @@ final class LeafVectors {
     for (int i = 0; i < values.length; i++) {
       if (values[i] != null) {
         System.arraycopy(values[i], 0, bytes, i * width, width);
-      }
-    }
-    add(bytes, bytes.length, out);
-  }
-
-  /** Parquet's are big-endian and of any length. */
-  private static void decimals(byte[][] values, int width, Buffers out) {
-    byte[] bytes = new byte[checked((long) values.length * width)];
-    for (int i = 0; i < values.length; i++) {
-      byte[] value = values[i];
-      if (value == null || value.length == 0) {
-        continue;
-      }
-      byte sign = (byte) (value[Math.max(0, value.length - width)] >> 7);
-      for (int b = 0; b < Math.max(width, value.length); b++) {
-        byte next = b < value.length ? value[value.length - 1 - b] : sign;
-        if (b < width) {
-          bytes[i * width + b] = next;
-        } else if (next != sign) {
-          throw new ParquetReadException("a decimal has more digits than its type");
-        }
       }
     }
     add(bytes, bytes.length, out);

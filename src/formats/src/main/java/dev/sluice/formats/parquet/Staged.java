@@ -69,7 +69,7 @@ final class Staged {
 
   private void add(Part part, Values stored, int[] given) {
     Values values = Cells.plain(stored);
-    int[] positions = locate(stored, given);
+    int[] positions = Positions.locate(stored, given);
     Validity validity = validity(part, given, positions);
     if (validity != null && part.kind() != Target.Kind.LEAF) {
       groupValidities.put(part.path(), validity);
@@ -117,18 +117,6 @@ final class Staged {
     }
   }
 
-  /** Where the values at some positions are, behind any dictionaries and runs. */
-  private static int[] locate(Values values, int[] given) {
-    if (values instanceof Values.Masked && values.vector().getNullCount() == 0) {
-      return given;
-    }
-    int[] positions = new int[given.length];
-    for (int i = 0; i < given.length; i++) {
-      positions[i] = given[i] < 0 ? -1 : Cells.locate(values, given[i]);
-    }
-    return positions;
-  }
-
   /** Null if no value is NULL. A required part may be absent only where its parent is. */
   private static @Nullable Validity validity(Part part, int[] given, int[] positions) {
     int signs = 0;
@@ -149,9 +137,7 @@ final class Staged {
     long[] words = new long[Math.ceilDiv(positions.length, Long.SIZE)];
     Arrays.fill(words, -1);
     for (int i = 0; i < positions.length; i++) {
-      if (positions[i] < 0) {
-        words[i >>> 6] &= ~(1L << i);
-      }
+      words[i >>> 6] ^= (long) (positions[i] >>> 31) << i;
     }
     return Validity.of(words);
   }

@@ -113,6 +113,7 @@ class ParquetTest extends FormatTest {
             SELECT i::TINYINT t, i::USMALLINT us, (4000000000 + i)::UINTEGER ui,
               18446744073709551615::UBIGINT - i::UBIGINT ul, (i / 7)::FLOAT f, i % 2 = 0 b,
               (-i * 1.25)::DECIMAL(8, 2) d8, (i * -1e9)::DECIMAL(17, 3) d17, (-1e25 * i)::DECIMAL(38, 5) d38,
+              (1e25 * nullif(i % 4 - 2, 0))::DECIMAL(38, 5) d38_in_a_dictionary,
               DATE '1960-01-01' + i::INT AS day, TIME '01:02:03.000004' tm, TIMESTAMP_NS '2020-01-01 00:00:00.000000001' ns,
               TIMESTAMPTZ '2020-01-01 00:00:00+02' tz, INTERVAL (i) DAY + INTERVAL 5 SECOND iv, md5(i::VARCHAR)::UUID u,
               encode('x' || i) bytes, nullif(i % 4, 0)::VARCHAR "a.b",
