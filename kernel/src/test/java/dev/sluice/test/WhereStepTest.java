@@ -54,6 +54,15 @@ import org.roaringbitmap.RoaringBitmap;
 /** What the text of a where step means. */
 class WhereStepTest extends ArrowTest {
   @Test
+  void namesANoBreakSpaceBesideAnOperator() {
+    Table table = column(TEXT, "a", "\u00A0a");
+    for (String step : List.of("x\u00A0= a", "x =\u00A0a", "x in [b,\u00A0a]")) {
+      assertThatThrownBy(() -> kept(table, step)).hasMessageContaining("no-break space");
+    }
+    assertThat(kept(table, "x = '\u00A0a'")).containsExactly(1);
+  }
+
+  @Test
   void givesTheWaterfallOfTheManual() {
     Table people =
         table()

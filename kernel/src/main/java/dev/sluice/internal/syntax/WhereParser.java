@@ -32,6 +32,7 @@ final class WhereParser {
           OPERATORS + "|(?<=\\s)(?:not\\s++)?(?:like\\s++['\"]|between\\s++\\d)",
           Pattern.CASE_INSENSITIVE);
 
+  private static final String NO_BREAK_SPACE = "\u00A0";
   private static final Set<String> TWO_SYMBOLS = Set.of("==", "<=", ">=", "<>");
 
   /**
@@ -69,6 +70,9 @@ final class WhereParser {
       throw new InvalidStepException(
           "only 'in' takes 'not'; use != or SQL, which has NOT LIKE",
           start + name.length() - "not".length());
+    }
+    if (!columns.has(name)) {
+      refuseNoBreakSpace(name, start);
     }
     int column = columns.indexOf(name, start);
     at = operator.end();
@@ -224,6 +228,7 @@ final class WhereParser {
     if (value.isEmpty()) {
       throw new InvalidStepException("a value is missing; the empty text is written ''", start);
     }
+    refuseNoBreakSpace(value, start);
     if (columns.has(value) || value.startsWith("`")) {
       throw new InvalidStepException(
           Spelling.quote(value)
@@ -234,6 +239,15 @@ final class WhereParser {
       throw new InvalidStepException("the value has curly quotes; use straight ones", start);
     }
     return new Operand(value, false, start);
+  }
+
+  /** Text copied from a web page has these beside its operators, where they look like spaces. */
+  private static void refuseNoBreakSpace(String word, int position) {
+    if (word.startsWith(NO_BREAK_SPACE) || word.endsWith(NO_BREAK_SPACE)) {
+      throw new InvalidStepException(
+          "this is a no-break space; type a plain one",
+          position + (word.startsWith(NO_BREAK_SPACE) ? 0 : word.length() - 1));
+    }
   }
 
   /** Reads up to the closing quote. A doubled quote stands for one. */
