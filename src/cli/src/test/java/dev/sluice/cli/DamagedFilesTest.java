@@ -14,7 +14,11 @@ import dev.sluice.formats.TableWriter;
 import dev.sluice.formats.ipc.Compression;
 import dev.sluice.formats.ipc.IpcSink;
 import dev.sluice.formats.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +33,9 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +116,40 @@ class DamagedFilesTest {
     "3, _last_checkpoint, SAME_ROWS"
   })
   void delta(int commits, String ending, Tolerance tolerance) throws IOException, SQLException {
+    Path table = table(commits);
+    try (Stream<Path> files = Files.walk(table)) {
+      Path file =
+          files.filter(path -> path.toString().endsWith(ending)).sorted().findFirst().orElseThrow();
+      sweep(table, file, tolerance);
+    }
+  }
+
+  @Test
+  void aFalseLengthInACheckpointIsNotAllocated() throws IOException, SQLException {
+    Path table = table(3);
+    Path checkpoint = table.resolve("_delta_log/%020d.checkpoint.parquet".formatted(2));
+    byte[] sound = Files.readAllBytes(checkpoint);
+    ByteBuffer tail =
+        ByteBuffer.wrap(sound, sound.length - 8, 8).slice().order(ByteOrder.LITTLE_ENDIAN);
+    int start = sound.length - 8 - tail.getInt(0);
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(sound, start, tail.getInt(0)));
+    footer
+        .row_groups
+        .getFirst()
+        .columns
+        .forEach(column -> column.meta_data.total_compressed_size = 1L << 36);
+    var lying = new ByteArrayOutputStream();
+    lying.write(sound, 0, start);
+    Util.writeFileMetaData(footer, lying);
+    tail.putInt(0, lying.size() - start);
+    lying.write(sound, sound.length - 8, 8);
+    Files.write(checkpoint, lying.toByteArray());
+
+    Run.sluice("filter", table).fails(1, "checkpoint.parquet", "past the end of the file");
+  }
+
+  private Path table(int commits) throws IOException, SQLException {
     Path table = folder.resolve("table");
     String rows = fromDuckDb("snappy").toString();
     for (int commit = 0; commit < commits; commit++) {
@@ -123,11 +164,7 @@ class DamagedFilesTest {
         writer.publish();
       }
     }
-    try (Stream<Path> files = Files.walk(table)) {
-      Path file =
-          files.filter(path -> path.toString().endsWith(ending)).sorted().findFirst().orElseThrow();
-      sweep(table, file, tolerance);
-    }
+    return table;
   }
 
   private static Sink append(String path, Output.Layout layout) throws IOException {
