@@ -20,8 +20,11 @@ final class JsonPath {
           .enable(
               JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, JsonReadFeature.ALLOW_SINGLE_QUOTES)
           .build();
+
+  /** Spaces may stand just where Spark's parser happens to skip them. */
   private static final Pattern STEP =
-      Pattern.compile("\\G\\s*(?:\\[\\s*(\\*|\\d{1,9})\\s*]|\\.\\s*([^.\\[]+)|\\['\\s*([^']+)'])");
+      Pattern.compile("\\G(?:\\[(\\*|\\s*+\\d{1,9})]|\\.\\s*+([^.\\[]+)|\\s*+\\['\\s*+([^']+)'])");
+
   private static final int EVERY = -1;
 
   /** A field's name, or else an index. */
@@ -47,10 +50,13 @@ final class JsonPath {
       String index = step.group(1);
       String name = step.group(2) != null ? step.group(2) : step.group(3);
       steps.add(
-          new Step(name, index == null ? 0 : index.equals("*") ? EVERY : Integer.parseInt(index)));
+          new Step(
+              name,
+              index == null ? 0 : index.equals("*") ? EVERY : Integer.parseInt(index.strip())));
       end = step.end();
     }
-    valid = end == rest.length() && steps.stream().noneMatch(each -> "*".equals(each.name()));
+    valid =
+        rest.substring(end).isBlank() && steps.stream().noneMatch(each -> "*".equals(each.name()));
   }
 
   void extract(Slots[] in, Slots out, int i) {
