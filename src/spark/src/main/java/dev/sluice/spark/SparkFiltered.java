@@ -5,10 +5,12 @@ import dev.sluice.spark.internal.plan.FilterPlan;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** A filtered Dataset, and the counts that evaluating it leaves behind. It is thread-safe. */
 public final class SparkFiltered {
   private final FilterPlan plan;
+  private volatile @Nullable Waterfall countedApart;
 
   SparkFiltered(FilterPlan plan) {
     this.plan = plan;
@@ -24,7 +26,7 @@ public final class SparkFiltered {
    * that stops early, such as {@code show} or {@code take}, leaves none.
    */
   public Optional<Waterfall> waterfallIfCounted() {
-    return plan.waterfall();
+    return plan.waterfall().or(() -> Optional.ofNullable(countedApart));
   }
 
   /**
@@ -32,16 +34,12 @@ public final class SparkFiltered {
    * this runs a job that reads only the tested columns.
    */
   public Waterfall waterfall() {
-    return plan.waterfall()
-        .or(
+    return waterfallIfCounted()
+        .orElseGet(
             () -> {
-              var _ = rows().count();
-              return plan.waterfall();
-            })
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "the steps counted different rows, as the input changes each time that it is"
-                        + " read; cache or checkpoint it"));
+              Waterfall counted = plan.count();
+              countedApart = counted;
+              return counted;
+            });
   }
 }

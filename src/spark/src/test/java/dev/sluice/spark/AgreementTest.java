@@ -110,6 +110,19 @@ class AgreementTest extends OnSpark {
     }
   }
 
+  @Test
+  void columnsThatFewRowsReachAgree() {
+    Filter filter =
+        Filter.of(
+            SparkSql.step("id % 20 = 3"),
+            SparkSql.step("flag OR tiny > 0 OR small > 300 OR big < 0 OR f > 1 OR d < 0"),
+            SparkSql.step(
+                "price > 10 OR total < 0 OR wide > 0 OR year(day) < 2000 OR hour(at) = 0"),
+            SparkSql.step("s = 'é' OR note LIKE 'x%' OR bytes = X'01' OR size(tags) = 2"));
+    assertAgrees(parquet, filter, filter);
+    assertAgrees(table.asParquet(folder.resolve("sparse"), false), filter, filter);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "arrow", "rows"})
   void keptRowsKeepEveryValue(String form) {
@@ -174,6 +187,17 @@ class AgreementTest extends OnSpark {
     } finally {
       SPARK.conf().unset(parts[0]);
     }
+  }
+
+  @Test
+  void rowsThatAreHeldBackKeepTheirFilesName() {
+    String path = folder.resolve("json").toString();
+    SPARK.range(0, 10_000, 1, 7).write().json(path);
+    Dataset<Row> input = SPARK.read().schema("id LONG").json(path).coalesce(1);
+    Filter filter = Filter.of(Step.keys("id", KeySet.of(RoaringBitmap.bitmapOfRange(5, 9000))));
+    String[] named = {"id", "input_file_name()"};
+    assertThat(SparkFilter.apply(input, filter).rows().selectExpr(named).collectAsList())
+        .isEqualTo(input.where("id BETWEEN 5 AND 8999").selectExpr(named).collectAsList());
   }
 
   @Test

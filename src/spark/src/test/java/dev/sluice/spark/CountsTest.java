@@ -4,11 +4,16 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Condition;
 import dev.sluice.Filter;
 import dev.sluice.Step;
 import dev.sluice.Waterfall;
 import dev.sluice.sql.SparkSql;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -105,8 +110,7 @@ class CountsTest extends OnSpark {
     assertRight(result.waterfall());
   }
 
-  @Test
-  void aTaskThatFailsAndIsRetriedCountsOnce() {
+  private static void failOnceAfter(Dataset<Row> rows) {
     UDF1<Integer, Integer> failsOnce =
         id -> {
           if (id % 1000 > 900 && TaskContext.get().attemptNumber() == 0) {
@@ -114,9 +118,25 @@ class CountsTest extends OnSpark {
           }
           return id;
         };
-    assertCountedBy(
-        rows ->
-            rows.repartition(2, udf(failsOnce, DataTypes.IntegerType).apply(col("id"))).collect());
+    rows.repartition(2, udf(failsOnce, DataTypes.IntegerType).apply(col("id"))).collect();
+  }
+
+  @Test
+  void aTaskThatFailsAndIsRetriedCountsOnce() {
+    assertCountedBy(CountsTest::failOnceAfter);
+  }
+
+  @Test
+  void rowsCachedByATaskThatThenFailedAreCountedAfresh() {
+    SPARK.conf().set("spark.sql.adaptive.enabled", false);
+    try {
+      SparkFiltered result = after(rows -> failOnceAfter(rows.cache()));
+      assertThat(result.waterfallIfCounted()).isEmpty();
+      assertRight(result.waterfall());
+      result.rows().unpersist();
+    } finally {
+      SPARK.conf().unset("spark.sql.adaptive.enabled");
+    }
   }
 
   @Test
@@ -134,6 +154,28 @@ class CountsTest extends OnSpark {
         .isEqualTo(table.embedded(Filter.where("n > 1", "s = active", "d > 0")).ids());
     assertThat(first.waterfallIfCounted().orElseThrow().finalCount())
         .isEqualTo(second.waterfall().initialCount());
+  }
+
+  private static final class Watched implements Step.Planner {
+    private static final long serialVersionUID = 1;
+    static final AtomicInteger SENT = new AtomicInteger();
+
+    @Override
+    public Condition plan(Schema schema) {
+      return Condition.Constant.TRUE;
+    }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+      SENT.incrementAndGet();
+      out.defaultWriteObject();
+    }
+  }
+
+  @Test
+  void theStepsAreSentOnceForAllTasksAndActions() {
+    SparkFiltered result = SparkFilter.apply(parquet, Filter.of(Step.of("all", new Watched())));
+    assertThat(result.waterfall().finalCount()).isEqualTo(result.rows().count());
+    assertThat(Watched.SENT).hasValue(1);
   }
 
   @Test

@@ -6,8 +6,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Function;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Collects rows into batches, and gives those that a test of each batch selects. */
 final class HeldRows implements Iterator<InternalRow> {
@@ -17,8 +19,12 @@ final class HeldRows implements Iterator<InternalRow> {
   private final Iterator<InternalRow> input;
   private final Function<List<InternalRow>, Selection> test;
   private final List<InternalRow> held = new ArrayList<>();
+  private final List<Origin> origins = new ArrayList<>();
+  private Origin reading = Origin.current();
+  private Origin shown = reading;
   private int[] kept = {};
   private int next;
+  private boolean ended;
 
   HeldRows(Iterator<InternalRow> input, Function<List<InternalRow>, Selection> test) {
     this.input = input;
@@ -27,17 +33,30 @@ final class HeldRows implements Iterator<InternalRow> {
 
   @Override
   public boolean hasNext() {
-    while (next == kept.length && input.hasNext()) {
-      held.clear();
-      for (long bytes = 0; held.size() < MOST_ROWS && bytes < MOST_BYTES && input.hasNext(); ) {
-        InternalRow row = input.next().copy();
-        bytes += row instanceof UnsafeRow unsafe ? unsafe.getSizeInBytes() : 0;
-        held.add(row);
-      }
+    while (next == kept.length && !ended) {
+      fill();
       kept = test.apply(held).toIndices();
       next = 0;
     }
     return next < kept.length;
+  }
+
+  private void fill() {
+    held.clear();
+    origins.clear();
+    show(reading);
+    for (long bytes = 0; held.size() < MOST_ROWS && bytes < MOST_BYTES; ) {
+      ended = !input.hasNext();
+      if (ended) {
+        break;
+      }
+      InternalRow row = input.next().copy();
+      bytes += row instanceof UnsafeRow unsafe ? unsafe.getSizeInBytes() : 0;
+      reading = reading.orCurrent();
+      held.add(row);
+      origins.add(reading);
+    }
+    shown = reading.orCurrent();
   }
 
   @Override
@@ -45,6 +64,39 @@ final class HeldRows implements Iterator<InternalRow> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return held.get(kept[next++]);
+    int row = kept[next++];
+    show(origins.get(row));
+    return held.get(row);
+  }
+
+  /** Spark keeps {@code input_file_name()} with the thread, whose reader is ahead of these rows. */
+  @SuppressWarnings("ReferenceEquality") // An origin is made anew only when it changes.
+  private void show(Origin origin) {
+    if (origin != shown) {
+      origin.restore();
+      shown = origin;
+    }
+  }
+
+  private record Origin(UTF8String file, long start, long length) {
+    static Origin current() {
+      return new Origin(
+          InputFileBlockHolder.getInputFilePath(),
+          InputFileBlockHolder.getStartOffset(),
+          InputFileBlockHolder.getLength());
+    }
+
+    void restore() {
+      if (start < 0) {
+        InputFileBlockHolder.unset();
+      } else {
+        InputFileBlockHolder.set(file.toString(), start, length);
+      }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each block has a string of its own.
+    Origin orCurrent() {
+      return file == InputFileBlockHolder.getInputFilePath() ? this : current();
+    }
   }
 }

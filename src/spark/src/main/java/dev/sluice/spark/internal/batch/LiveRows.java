@@ -17,11 +17,16 @@ import org.jspecify.annotations.Nullable;
  */
 record LiveRows(int total, int count, @Nullable Selection selection) {
   /** Copying a column whole costs as much as picking one row in this many. */
-  private static final int DENSE_SHARE = 8;
+  private static final int DENSE_SHARE = 16;
 
   /** Whether a column that can be copied in bulk should be. */
   boolean areDense() {
     return count >= total / DENSE_SHARE;
+  }
+
+  /** Whether decoding every cell costs less than picking the live ones. */
+  boolean areMost() {
+    return count > total / 2;
   }
 
   /** The live rows that are not NULL, ascending. The target is marked valid just there. */

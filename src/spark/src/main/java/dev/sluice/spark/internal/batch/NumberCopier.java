@@ -1,14 +1,19 @@
 package dev.sluice.spark.internal.batch;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
@@ -17,6 +22,7 @@ import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -36,14 +42,18 @@ final class NumberCopier {
     MemorySegment data = Segments.of(target.getDataBuffer());
     if (live.areDense()
         && layout != Layout.UNSCALED
+        && layout != Layout.BOOLEAN
         && source instanceof WritableColumnVector stored
-        && !stored.hasDictionary()) {
+        && (!stored.hasDictionary() || live.areMost())) {
       live.copyValidity(source, target);
       data.asSlice(0, (long) total * target.getTypeWidth()).copyFrom(whole(source, layout, total));
       return true;
     }
     int[] rows = live.present(source, target);
     switch (layout) {
+      case BOOLEAN -> booleans(source, rows, data, total);
+      case BYTE -> bytes(source, rows, data);
+      case SHORT -> shorts(source, rows, data);
       case INT -> ints(source, rows, data);
       case LONG -> longs(source, rows, data);
       case FLOAT -> floats(source, rows, data);
@@ -54,6 +64,9 @@ final class NumberCopier {
   }
 
   private enum Layout {
+    BOOLEAN,
+    BYTE,
+    SHORT,
     INT,
     LONG,
     FLOAT,
@@ -65,6 +78,9 @@ final class NumberCopier {
     static Layout of(ColumnVector source) {
       DataType type = source.dataType();
       return switch (type) {
+        case BooleanType _ -> BOOLEAN;
+        case ByteType _ -> BYTE;
+        case ShortType _ -> SHORT;
         case IntegerType _, DateType _ -> INT;
         case LongType _, TimestampType _, TimestampNTZType _ -> LONG;
         case FloatType _ -> FLOAT;
@@ -79,11 +95,35 @@ final class NumberCopier {
 
   private static MemorySegment whole(ColumnVector source, Layout layout, int total) {
     return switch (layout) {
+      case BYTE -> MemorySegment.ofArray(source.getBytes(0, total));
+      case SHORT -> MemorySegment.ofArray(source.getShorts(0, total));
       case INT -> MemorySegment.ofArray(source.getInts(0, total));
       case LONG -> MemorySegment.ofArray(source.getLongs(0, total));
       case FLOAT -> MemorySegment.ofArray(source.getFloats(0, total));
       default -> MemorySegment.ofArray(source.getDoubles(0, total));
     };
+  }
+
+  private static void booleans(ColumnVector source, int[] rows, MemorySegment target, int total) {
+    long[] bits = new long[Bits.words(total)];
+    for (int row : rows) {
+      bits[row / Long.SIZE] |= (source.getBoolean(row) ? 1L : 0L) << row;
+    }
+    MemorySegment.copy(MemorySegment.ofArray(bits), 0, target, 0, Bits.bytes(total));
+  }
+
+  private static void bytes(ColumnVector source, int[] rows, MemorySegment target) {
+    MemorySegment data = Segments.local(target);
+    for (int row : rows) {
+      data.set(JAVA_BYTE, row, source.getByte(row));
+    }
+  }
+
+  private static void shorts(ColumnVector source, int[] rows, MemorySegment target) {
+    MemorySegment data = Segments.local(target);
+    for (int row : rows) {
+      data.setAtIndex(JAVA_SHORT_UNALIGNED, row, source.getShort(row));
+    }
   }
 
   private static void ints(ColumnVector source, int[] rows, MemorySegment target) {

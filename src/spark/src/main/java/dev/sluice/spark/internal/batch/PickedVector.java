@@ -18,12 +18,14 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class PickedVector extends ColumnVector {
   private final ColumnVector source;
   private final int[] rows;
+  private final boolean mayHaveNull;
   private final List<ColumnVector> children = new ArrayList<>(0);
 
   private PickedVector(ColumnVector source, int[] rows) {
     super(source.dataType());
     this.source = source;
     this.rows = rows;
+    mayHaveNull = source.hasNull();
   }
 
   static ColumnarBatch batch(ColumnarBatch source, int[] rows) {
@@ -44,7 +46,7 @@ final class PickedVector extends ColumnVector {
 
   @Override
   public boolean hasNull() {
-    return source.hasNull() && Arrays.stream(rows).anyMatch(source::isNullAt);
+    return mayHaveNull && Arrays.stream(rows).anyMatch(source::isNullAt);
   }
 
   @Override
@@ -67,7 +69,7 @@ final class PickedVector extends ColumnVector {
 
   @Override
   public boolean isNullAt(int row) {
-    return source.isNullAt(rows[row]);
+    return mayHaveNull && source.isNullAt(rows[row]);
   }
 
   @Override

@@ -24,9 +24,6 @@ final class TextCopier implements AutoCloseable {
   private final IntVector codes;
   private int[] offsets = {};
 
-  /** For each of Spark's dictionary ids, its code in this batch plus one, or 0. */
-  private int[] codeOfId = {};
-
   TextCopier(BaseVariableWidthVector values, MapDictionaryProvider dictionaries) {
     this.values = values;
     var index = new ArrowType.Int(Integer.SIZE, true);
@@ -44,11 +41,11 @@ final class TextCopier implements AutoCloseable {
     while (values.getValueCapacity() < live.total()) {
       values.reallocValidityAndOffsetBuffers();
     }
-    if (source instanceof WritableColumnVector stored) {
-      if (stored.hasDictionary()) {
-        return encoded(stored, live);
+    if (live.areDense() && source instanceof WritableColumnVector stored) {
+      if (stored.hasDictionary() && copyEncoded(stored, live)) {
+        return codes;
       }
-      if (live.areDense() && copyWhole(stored, live)) {
+      if (!stored.hasDictionary() && copyWhole(stored, live)) {
         return finish(live.total());
       }
     }
@@ -81,33 +78,41 @@ final class TextCopier implements AutoCloseable {
     return true;
   }
 
-  /** Spark does not give out its dictionary, so the values in use are collected from the rows. */
-  private FieldVector encoded(WritableColumnVector source, LiveRows live) {
-    codes.setValueCount(live.total());
+  /**
+   * Spark gives out the ids but not the dictionary, so each value is read through a row that has
+   * it. Returns false if there may be more values than live rows.
+   */
+  private boolean copyEncoded(WritableColumnVector source, LiveRows live) {
     int[] ids = source.getDictionaryIds().getInts(0, live.total());
-    int[] rows = live.present(source, codes);
-    int[] used = new int[rows.length];
-    int count = 0;
-    for (int row : rows) {
-      int id = ids[row];
-      if (id >= codeOfId.length) {
-        codeOfId = Arrays.copyOf(codeOfId, 2 * id + 1);
-      }
-      if (codeOfId[id] == 0) {
-        put(count, source, row);
-        used[count++] = id;
-        codeOfId[id] = count;
-      }
-      ids[row] = codeOfId[id] - 1;
+    int greatest = 0;
+    for (int id : ids) {
+      greatest = Math.max(greatest, id);
     }
-    for (int i = 0; i < count; i++) {
-      codeOfId[used[i]] = 0;
+    if (greatest >= live.count()) {
+      return false;
     }
+    int[] rowWithId = new int[greatest + 1];
+    Arrays.fill(rowWithId, -1);
+    boolean hasNull = source.hasNull();
+    for (int row = 0; row < ids.length; row++) {
+      if (!hasNull || !source.isNullAt(row)) {
+        rowWithId[ids[row]] = row;
+      }
+    }
+    for (int id = 0; id <= greatest; id++) {
+      if (rowWithId[id] < 0) {
+        offsets[id + 1] = offsets[id];
+      } else {
+        put(id, source, rowWithId[id]);
+      }
+    }
+    Segments.of(values.getValidityBuffer()).fill((byte) -1);
+    finish(greatest + 1);
+    codes.setValueCount(ids.length);
+    live.copyValidity(source, codes);
     MemorySegment.copy(
         ids, 0, Segments.of(codes.getDataBuffer()), JAVA_INT_UNALIGNED, 0, ids.length);
-    Segments.of(values.getValidityBuffer()).fill((byte) -1);
-    finish(count);
-    return codes;
+    return true;
   }
 
   private void put(int slot, ColumnVector source, int row) {

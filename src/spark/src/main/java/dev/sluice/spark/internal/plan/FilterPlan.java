@@ -33,24 +33,28 @@ public final class FilterPlan {
   /** Spark makes one method of a segment, and the JVM does not compile a long one. */
   private static final int MOST_STEPS_IN_SPARK = 24;
 
+  private final Dataset<Row> input;
+  private final @Nullable Broadcast<Shipment> kernel;
   private final SparkSession session;
   private final List<Attribute> columns;
   private final List<PlannedStep> steps;
   private final List<Segment> segments = new ArrayList<>();
   private final Dataset<Row> rows;
 
-  private FilterPlan(Dataset<Row> input, List<PlannedStep> steps) {
+  private FilterPlan(
+      Dataset<Row> input, List<PlannedStep> steps, @Nullable Broadcast<Shipment> kernel) {
+    this.input = input;
+    this.kernel = kernel;
     this.session = input.sparkSession();
     this.columns = Scala.list(input.logicalPlan().output());
     this.steps = steps;
-    Broadcast<Shipment> kernel = broadcast(input);
     LogicalPlan plan = input.logicalPlan();
     int first = 0;
     do {
       int end = endOfSegment(first);
       boolean inKernel = first < end && steps.get(first) instanceof InKernel;
       List<PlannedStep> own = steps.subList(first, end);
-      Segment segment = segment(first, own, inKernel ? kernel : null);
+      Segment segment = segment(first, own, inKernel);
       plan = inKernel ? inKernel(segment, own, plan) : inSpark(segment, own, plan);
       first = end;
     } while (first < steps.size());
@@ -60,7 +64,20 @@ public final class FilterPlan {
 
   /** Checks the steps against the input, and plans them. */
   public static FilterPlan of(Dataset<Row> input, Filter filter) {
-    return new FilterPlan(input, StepPlanner.plan(input, filter));
+    List<PlannedStep> steps = StepPlanner.plan(input, filter);
+    return new FilterPlan(input, steps, broadcast(input, steps));
+  }
+
+  /** Runs a job that counts. It has a plan of its own, as a cache of these rows runs no step. */
+  public Waterfall count() {
+    FilterPlan fresh = new FilterPlan(input, steps, kernel);
+    var _ = fresh.rows.count();
+    return fresh
+        .waterfall()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "the input changed while it was counted; cache or checkpoint it"));
   }
 
   /** The filtered Dataset. */
@@ -96,7 +113,8 @@ public final class FilterPlan {
     return Optional.of(new Waterfall(initial, lines));
   }
 
-  private @Nullable Broadcast<Shipment> broadcast(Dataset<Row> input) {
+  private static @Nullable Broadcast<Shipment> broadcast(
+      Dataset<Row> input, List<PlannedStep> steps) {
     Map<Integer, Step> shipped = new HashMap<>();
     for (int i = 0; i < steps.size(); i++) {
       if (steps.get(i) instanceof InKernel planned) {
@@ -105,7 +123,7 @@ public final class FilterPlan {
     }
     return shipped.isEmpty()
         ? null
-        : JavaSparkContext.fromSparkContext(session.sparkContext())
+        : JavaSparkContext.fromSparkContext(input.sparkSession().sparkContext())
             .broadcast(new Shipment(input.schema(), shipped));
   }
 
@@ -128,25 +146,29 @@ public final class FilterPlan {
     };
   }
 
-  private Segment segment(int first, List<PlannedStep> own, @Nullable Broadcast<Shipment> kernel) {
+  private Segment segment(int first, List<PlannedStep> own, boolean inKernel) {
     Counts counts = new Counts(Outcomes.kept(own.size()) + 1);
     session.sparkContext().register(counts);
     segments.add(
-        new Segment(first, own.stream().map(PlannedStep::expression).toList(), kernel, counts));
+        new Segment(
+            first,
+            own.stream().map(PlannedStep::expression).toList(),
+            inKernel ? kernel : null,
+            counts));
     return segments.getLast();
   }
 
-  private LogicalPlan inKernel(Segment segment, List<PlannedStep> own, LogicalPlan input) {
+  private LogicalPlan inKernel(Segment segment, List<PlannedStep> own, LogicalPlan child) {
     List<Attribute> tested =
         own.stream()
             .flatMap(step -> ((InKernel) step).columns().stream())
             .distinct()
             .map(columns::get)
             .toList();
-    return new Sieve(segment, Scala.seq(tested), input);
+    return new Sieve(segment, Scala.seq(tested), child);
   }
 
-  private LogicalPlan inSpark(Segment segment, List<PlannedStep> own, LogicalPlan input) {
+  private LogicalPlan inSpark(Segment segment, List<PlannedStep> own, LogicalPlan child) {
     List<Expression> conditions = own.stream().map(step -> ((InSpark) step).condition()).toList();
     Alias outcome =
         new Alias(
@@ -162,7 +184,7 @@ public final class FilterPlan {
         new Sieve(
             segment,
             Scala.seq(List.of(outcome.toAttribute())),
-            new Project(Scala.seq(judged), input));
+            new Project(Scala.seq(judged), child));
     return new Project(Scala.seq(columns), sieve);
   }
 }

@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -33,13 +34,23 @@ final class SieveStrategy extends SparkStrategy {
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    return Scala.seq(plan instanceof Sieve sieve ? List.of(plan(sieve)) : List.of());
+    return Scala.seq(
+        switch (plan) {
+          case Project project
+              when project.child() instanceof Sieve sieve && sieve.segment.kernel() == null ->
+              List.of(inSpark(sieve, project.projectList()));
+          case Sieve sieve when sieve.segment.kernel() == null ->
+              List.of(inSpark(sieve, Scala.seq(Scala.list(sieve.output()))));
+          case Sieve sieve -> List.of(inKernel(sieve));
+          default -> List.<SparkPlan>of();
+        });
   }
 
-  private SparkPlan plan(Sieve sieve) {
-    if (sieve.segment.kernel() == null) {
-      return SluiceCountExec.over(sieve.segment, sieve.tested.head(), planLater(sieve.child));
-    }
+  private SparkPlan inSpark(Sieve sieve, Seq<NamedExpression> output) {
+    return SluiceCountExec.over(sieve.segment, sieve.tested.head(), output, planLater(sieve.child));
+  }
+
+  private static SparkPlan inKernel(Sieve sieve) {
     SparkPlan child = SparkSession.active().sessionState().planner().plan(sieve.child).next();
     List<Attribute> tested = Scala.list(sieve.tested);
     return hasBatches(child, tested)

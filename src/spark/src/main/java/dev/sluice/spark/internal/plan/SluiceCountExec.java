@@ -9,12 +9,15 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.ObjectType;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /**
  * Counts a segment that Spark runs. Its child is Spark's own filter, whose generated code hands the
@@ -32,7 +35,9 @@ public final class SluiceCountExec extends SieveExec {
     this.counter = counter;
   }
 
-  static SparkPlan over(Segment segment, Attribute outcome, SparkPlan input) {
+  /** Filters an input, and projects it in the same generated code, so that a row is built once. */
+  static SparkPlan over(
+      Segment segment, Attribute outcome, Seq<NamedExpression> output, SparkPlan input) {
     Counter counter = new Counter();
     Expression keeps =
         new Invoke(
@@ -44,7 +49,8 @@ public final class SluiceCountExec extends SieveExec {
             /* propagateNull= */ false,
             /* returnNullable= */ false,
             /* isDeterministic= */ false);
-    return new SluiceCountExec(segment, counter, new FilterExec(keeps, input));
+    return new SluiceCountExec(
+        segment, counter, new ProjectExec(output, new FilterExec(keeps, input)));
   }
 
   @Override
