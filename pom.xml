@@ -25,6 +25,7 @@
     <module>src/cluster</module>
     <module>src/dist</module>
     <module>bench/spark</module>
+    <module>bench/spark-filter</module>
     <module>bench</module>
   </modules>
 
