@@ -161,6 +161,18 @@ class S3CommandTest {
   }
 
   @Test
+  void filesThatWereTakenInCostNoRequestWhetherOrNotTheyAreGone() throws IOException {
+    String onboarding = copyPipeline();
+    run(onboarding, local).succeeds();
+    STORAGE.delete(folder + "/pipeline/landing/orders/2025-03-01.csv");
+    RELAY.reset();
+
+    assertThat(run(onboarding, local).succeeds().err()).contains("up to date");
+
+    assertThat(RELAY.requests()).isNotEmpty().noneMatch(request -> request.contains("2025-03"));
+  }
+
+  @Test
   void theLoserOfARacePlansAgainAndLeavesNoFiles() throws IOException {
     String onboarding = copyPipeline();
     String warehouse = folder + "/warehouse";
@@ -216,6 +228,7 @@ class S3CommandTest {
   }
 
   @Test
+  @Tag("heavy")
   void aSignalAbortsTheUpload() throws Exception {
     var sending = new CountDownLatch(1);
     RELAY.before("partNumber=1", 1, sending::countDown);

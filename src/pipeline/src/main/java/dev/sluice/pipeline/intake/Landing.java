@@ -11,8 +11,10 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** The files that were in a source folder at one moment. */
 public final class Landing {
@@ -20,6 +22,7 @@ public final class Landing {
   private final SourceFolder contents;
   private final List<SourceFile> files = new ArrayList<>();
   private final List<String> strangers = new ArrayList<>();
+  private final Set<String> empty = new HashSet<>();
 
   /**
    * Lists a folder.
@@ -44,7 +47,9 @@ public final class Landing {
     for (InputFile file :
         single != null ? List.of(single) : new FileList(storage, true).present(path)) {
       // A file with no bytes has no rows, and may be one that a writer has only just made.
-      if (file.size() > 0 && filter.matches(Path.of(file.name()).getFileName())) {
+      if (file.size() == 0) {
+        empty.add(contents.describe(file).path());
+      } else if (filter.matches(Path.of(file.name()).getFileName())) {
         add(file);
       }
     }
@@ -61,6 +66,11 @@ public final class Landing {
   /** The files, ordered by path. */
   public List<SourceFile> files() {
     return files;
+  }
+
+  /** Whether a file that was taken in is still there, but has lost all its bytes. */
+  boolean isEmptied(SourceFile file) {
+    return empty.contains(file.path());
   }
 
   /** Which files were passed over. */

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -156,7 +157,7 @@ public final class Ledger {
     List<String> lost = new ArrayList<>();
     List<String> changed = new ArrayList<>();
     for (SourceFile file : gone.values()) {
-      (landing.contents().isEmptied(file) ? changed : lost).add(landing.contents().locate(file));
+      (landing.isEmptied(file) ? changed : lost).add(landing.contents().locate(file));
     }
     if (fullRefresh) {
       if (!lost.isEmpty()) {
@@ -206,21 +207,22 @@ public final class Ledger {
   /** Renaming keeps a file's time, which tells it from a new delivery of the same bytes. */
   private void refuseRenamedFiles(
       Landing landing, List<SourceFile> fresh, Collection<SourceFile> gone) throws IOException {
-    Map<String, SourceFile> byStamp = new HashMap<>();
-    gone.forEach(file -> byStamp.put(stamp(file), file));
-    for (SourceFile file : gone.isEmpty() ? List.<SourceFile>of() : fresh) {
-      SourceFile earlier = byStamp.get(stamp(landing.contents().withChecksum(file)));
-      if (earlier != null) {
-        throw new DataException(
-            ("%s was taken in as %s, and %s would hold its rows twice. Put it back, move it out of"
-                    + " the source, or touch it to add them again")
-                .formatted(landing.contents().locate(file), earlier.path(), target.name()));
+    Map<String, List<SourceFile>> byStamp =
+        gone.stream().collect(Collectors.groupingBy(Ledger::stamp));
+    for (SourceFile file : fresh) {
+      for (SourceFile earlier : byStamp.getOrDefault(stamp(file), List.of())) {
+        if (landing.contents().withChecksum(file).check().equals(earlier.check())) {
+          throw new DataException(
+              ("%s was taken in as %s, and %s would hold its rows twice. Put it back, move it out of"
+                      + " the source, or touch it to add them again")
+                  .formatted(landing.contents().locate(file), earlier.path(), target.name()));
+        }
       }
     }
   }
 
   private static String stamp(SourceFile file) {
-    return file.size() + " " + file.modified() + " " + file.check();
+    return file.size() + " " + file.modified();
   }
 
   /** Files go by their paths below the source folder, which all change if that moves up or down. */

@@ -58,12 +58,6 @@ public final class SourceFolder {
     return storage.find(path).orElseThrow(() -> new NoSuchFileException(path));
   }
 
-  /** Whether a file that was taken in is still there, but has lost all its bytes. */
-  boolean isEmptied(SourceFile file) throws IOException {
-    InputFile found = storage.find(locate(file)).orElse(null);
-    return found != null && found.size() == 0;
-  }
-
   /**
    * A listed file with its checksum, to be recorded once its rows have been read.
    *
