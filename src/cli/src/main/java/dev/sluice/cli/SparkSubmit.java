@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -51,11 +51,14 @@ public final class SparkSubmit {
               .formatted(RunCommand.MASTER, master));
     }
     List<String> command = new ArrayList<>(List.of(script().toString(), "--master", master));
-    Path cluster = clusterJar();
+    Path links = Files.createTempDirectory("sluice-spark");
+    links.toFile().deleteOnExit();
+    String cluster = link(clusterJar(), links);
     command.addAll(List.of("--deploy-mode", "client", "--name", "sluice run"));
     settings.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
-    command.addAll(List.of("--jars", libraries(settings), "--class", SparkSubmit.class.getName()));
-    command.addAll(List.of(uri(cluster), "run"));
+    command.addAll(
+        List.of("--jars", libraries(settings, links), "--class", SparkSubmit.class.getName()));
+    command.addAll(List.of(cluster, "run"));
     for (Arguments.Given option : arguments.options()) {
       Flag flag = option.flag();
       command.add(flag.parameter() == null ? flag.toString() : flag + "=" + option.value());
@@ -102,27 +105,30 @@ public final class SparkSubmit {
   }
 
   /** The option replaces spark.jars, so it has to repeat those. */
-  private static String libraries(Map<String, String> settings) {
-    Stream<String> own =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .map(Path::of)
-            .filter(jar -> !IN_SPARK.matcher(String.valueOf(jar.getFileName())).matches())
-            .map(SparkSubmit::uri);
-    return Stream.concat(own, Stream.ofNullable(settings.get("spark.jars")))
-        .collect(Collectors.joining(","));
+  private static String libraries(Map<String, String> settings, Path links) throws IOException {
+    List<String> jars = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      Path jar = Path.of(entry);
+      if (!IN_SPARK.matcher(String.valueOf(jar.getFileName())).matches()) {
+        jars.add(link(jar, links));
+      }
+    }
+    Optional.ofNullable(settings.get("spark.jars")).ifPresent(jars::add);
+    return String.join(",", jars);
   }
 
-  private static String uri(Path file) {
-    return file.toUri().toString().replace(",", "%2C").replace("'", "%27");
+  /** Spark reads a jar's path as a list, a glob and a URI, so it gets one with no odd character. */
+  private static String link(Path jar, Path folder) throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve(jar.getFileName()), jar.toAbsolutePath());
+    link.toFile().deleteOnExit();
+    return link.toUri().toString();
   }
 
-  private static String driverFlags(Path cluster) {
+  private static String driverFlags(String cluster) {
     List<String> flags = new ArrayList<>();
     if (System.getenv("SLUICE_DEBUG") == null) {
       flags.add(
-          "-Dlog4j2.configurationFile=jar:"
-              + uri(cluster)
-              + "!/dev/sluice/cluster/log4j2.properties");
+          "-Dlog4j2.configurationFile=jar:" + cluster + "!/dev/sluice/cluster/log4j2.properties");
     }
     for (String stream : List.of("sluice.stdout.columns", "sluice.stderr.columns")) {
       if (System.getProperty(stream) != null) {
@@ -133,13 +139,19 @@ public final class SparkSubmit {
   }
 
   private static int await(Process driver) throws IOException {
-    Runtime.getRuntime().addShutdownHook(new Thread(driver::destroy));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(driver)));
     try (InputStream errors = new BufferedInputStream(driver.getErrorStream())) {
       // The flags that Spark starts its JVM with draw warnings, which no other flag silences.
       while (skipsWarning(errors)) {}
       errors.transferTo(System.err);
     }
     return driver.onExit().join().exitValue();
+  }
+
+  /** A signal ends the driver too, before the links to its jars go. */
+  private static void stop(Process driver) {
+    driver.toHandle().destroy();
+    var _ = driver.onExit().join();
   }
 
   private static boolean skipsWarning(InputStream errors) throws IOException {

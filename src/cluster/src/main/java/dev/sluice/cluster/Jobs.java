@@ -77,7 +77,8 @@ final class Jobs {
               ClassTag.<Parcel<R>>apply(Parcel.class));
     } catch (Exception e) {
       // Scala throws checked exceptions that it does not declare.
-      failure = SparkErrors.ofJob(e);
+      failure =
+          spark.sparkContext().isStopped() ? SparkErrors.stopped(spark) : SparkErrors.ofJob(e);
     }
     return new Results<>(ended.values().stream().map(Parcel::open).toList(), failure);
   }

@@ -32,12 +32,17 @@ public final class SparkConnector implements Cluster.Connector {
   public Cluster connect(String master, Map<String, String> settings, Plan plan)
       throws IOException {
     SparkConf conf = configuration(settings, plan, System.getenv()).setMaster(master);
+    SparkSession spark;
     try {
-      return new SparkEngine(SparkSession.builder().config(conf).getOrCreate());
+      spark = SparkSession.builder().config(conf).getOrCreate();
     } catch (Exception e) {
       // Scala throws checked exceptions that it does not declare.
       throw new IOException("Spark did not start at " + master + ": " + SparkErrors.reason(e), e);
     }
+    if (spark.sparkContext().isStopped()) {
+      throw new IOException(SparkErrors.stopped(spark));
+    }
+    return new SparkEngine(spark);
   }
 
   static SparkConf configuration(

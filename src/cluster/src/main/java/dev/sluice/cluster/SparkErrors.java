@@ -5,6 +5,7 @@ import dev.sluice.pipeline.run.Delivery;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.SparkSession;
 
 /** Puts Spark's exceptions in a line. */
 final class SparkErrors {
@@ -26,6 +27,11 @@ final class SparkErrors {
   static boolean isBadValue(Throwable error) {
     return error instanceof SparkThrowable spark
         && DATA_STATE.matcher(String.valueOf(spark.getSqlState())).matches();
+  }
+
+  static String stopped(SparkSession spark) {
+    return "the Spark application has ended; is the master at %s running?"
+        .formatted(spark.sparkContext().master());
   }
 
   /** Why a job was given up. */

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cluster.SparkEngine;
 import dev.sluice.delta.DeltaTable;
+import dev.sluice.formats.job.Progress;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.config.Onboarding;
 import dev.sluice.pipeline.config.Settings;
 import dev.sluice.pipeline.run.RunOptions;
+import dev.sluice.pipeline.run.Runner;
 import dev.sluice.s3server.S3Server;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -118,6 +121,34 @@ class HandOverTest extends PipelineTestBase {
         "silver.yaml", "{target_table: clean, select_exp: now() AS t, where_clause: id % 50 = 0}");
     done(engines.run(plan(settings()), options(false), engines.spark()));
     assertThat(Set.copyOf(rows("db.clean"))).hasSize(1);
+  }
+
+  @Test
+  void filesThatTheDriverCannotSeeAreNotCommitted() throws IOException {
+    write("in/a.csv", csv(10));
+    Progress onAnotherDisk = (_, _) -> FileUtils.deleteQuietly(warehouse().toFile());
+    try (Runner runner = new Runner(plan(settings()), options(false), allocator, engines.spark())) {
+      assertThat(runner.run(onAnotherDisk, _ -> {}).getFirst().message())
+          .contains("all machines share");
+    }
+    assertThat(warehouse()).doesNotExist();
+  }
+
+  @Test
+  void aJobThatSparkGivesUpCommitsNothingAndTheNextRunCompletesIt() throws IOException {
+    spark.conf().set("spark.sql.files.maxPartitionBytes", 1);
+    for (int file = 0; file < 20; file++) {
+      write("in/" + file + ".csv", csv(10));
+    }
+    Progress cancel = (_, _) -> spark.sparkContext().cancelAllJobs();
+    try (Runner runner = new Runner(plan(settings()), options(false), allocator, engines.spark())) {
+      assertThat(runner.run(cancel, _ -> {}).getFirst().message())
+          .startsWith("Spark: ")
+          .contains("cancelled");
+    }
+    done(engines.run(plan(settings()), options(false), null));
+    assertThat(rows("db.clean")).isEqualTo(expectedSilver());
+    assertThat(table("db.raw").version()).isZero();
   }
 
   @Test
