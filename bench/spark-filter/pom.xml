@@ -17,6 +17,7 @@
 
   <properties>
     <module.name>dev.sluice.sparkbench</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
