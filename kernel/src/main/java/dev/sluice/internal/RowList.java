@@ -34,6 +34,11 @@ public final class RowList {
     }
     int decoded = 0;
     for (int w = 0; w < words; w++) {
+      if (bitmap[firstWord + w] == -1L) {
+        System.arraycopy(EVERY_ROW, w * Long.SIZE, rows, decoded, Long.SIZE);
+        decoded += Long.SIZE;
+        continue;
+      }
       for (long rest = bitmap[firstWord + w]; rest != 0; rest &= rest - 1) {
         rows[decoded++] = (char) (w * Long.SIZE + Long.numberOfTrailingZeros(rest));
       }

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Keys that lie close together, as one bit for each value from the least. */
-public final class BitmapSet implements WordSet {
+final class BitmapSet implements WordSet {
   @Serial private static final long serialVersionUID = 1;
 
   /** At this, a bitmap takes the 16 bytes per key that a hash table would. */
@@ -25,12 +25,6 @@ public final class BitmapSet implements WordSet {
 
   /** Ends in an empty word, which all values outside the range are sent to. */
   private final long[] bits;
-
-  /** The set of {@code min + i} for each set bit {@code i}. */
-  public BitmapSet(long min, long[] bits) {
-    this.min = min;
-    this.bits = Arrays.copyOf(bits, bits.length + 1);
-  }
 
   private BitmapSet(long min, long max) {
     this.min = min;

@@ -53,10 +53,6 @@ public final class KeyColumn {
         domain.hasWordKeys());
   }
 
-  public static KeyColumn ofIntegers(Values.Fixed column, long mask) {
-    return new KeyColumn(column, false, mask, true);
-  }
-
   /** Reads the one-word keys of ascending rows, counted from {@code base}. */
   void read(int base, char[] rows, int count, long[] words) {
     if (integers == null || !(column instanceof Values.Fixed fixed)) {
