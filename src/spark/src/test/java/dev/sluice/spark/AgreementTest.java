@@ -102,7 +102,10 @@ class AgreementTest extends OnSpark {
     List<Step> chain = new ArrayList<>();
     for (Step step : steps) {
       chain.add(step);
-      Filter filter = Filter.of(chain);
+      // The last step removes no row, but keeps a chain of plain comparisons in the kernel.
+      Filter filter =
+          Filter.of(
+              Stream.concat(chain.stream(), Stream.of(SparkSql.step("abs(id) >= 0"))).toList());
       if (table.embedded(filter).ids().size() < 150 || step.equals(steps.getLast())) {
         assertAgrees(input, filter, filter);
         chain.clear();
@@ -144,6 +147,14 @@ class AgreementTest extends OnSpark {
     assertThat(plan(SparkFilter.apply(table.asRows(), filter).rows()))
         .contains("SluiceCount")
         .doesNotContain("SluiceKernel");
+  }
+
+  @Test
+  void plainComparisonsAreNotWorthACopy() {
+    Filter filter = Filter.where("n > 1", "d < 0.5", "day > 2000-01-01");
+    assertThat(plan(SparkFilter.apply(table.asArrow(), filter).rows())).contains("SluiceKernel");
+    assertThat(plan(SparkFilter.apply(parquet, filter).rows())).doesNotContain("SluiceKernel");
+    assertAgrees(parquet, filter, filter);
   }
 
   @Test
@@ -203,7 +214,7 @@ class AgreementTest extends OnSpark {
   @Test
   void aCachedInputAgrees() {
     Dataset<Row> cached = parquet.select("id", "n", "d").cache();
-    Filter filter = Filter.where("n > 1", "d < 0.5");
+    Filter filter = Filter.where("n not in [0, 1]", "d < 0.5");
     assertAgrees(cached, filter, filter);
     assertAgrees(cached.select("d", "n", "id").withColumn("one", lit(1)), filter, filter);
     cached.unpersist();
@@ -214,7 +225,7 @@ class AgreementTest extends OnSpark {
     Filter filter =
         Filter.of(
             Stream.iterate(0, i -> i + 1).limit(90).map(i -> Step.where("n != " + i)).toList());
-    assertAgrees(parquet, filter, filter);
+    assertAgrees(table.asArrow(), filter, filter);
     assertAgrees(table.asRows(), filter, filter);
   }
 }

@@ -148,7 +148,7 @@ class CountsTest extends OnSpark {
 
   @Test
   void aFilteredDatasetCanBeFilteredAgain() {
-    SparkFiltered first = SparkFilter.apply(parquet, Filter.where("n > 1"));
+    SparkFiltered first = SparkFilter.apply(table.asArrow(), Filter.where("n > 1"));
     SparkFiltered second = SparkFilter.apply(first.rows(), Filter.where("s = active", "d > 0"));
     assertThat(ids(second.rows()))
         .isEqualTo(table.embedded(Filter.where("n > 1", "s = active", "d > 0")).ids());
@@ -173,7 +173,8 @@ class CountsTest extends OnSpark {
 
   @Test
   void theStepsAreSentOnceForAllTasksAndActions() {
-    SparkFiltered result = SparkFilter.apply(parquet, Filter.of(Step.of("all", new Watched())));
+    SparkFiltered result =
+        SparkFilter.apply(table.asArrow(), Filter.of(Step.of("all", new Watched())));
     assertThat(result.waterfall().finalCount()).isEqualTo(result.rows().count());
     assertThat(Watched.SENT).hasValue(1);
   }

@@ -22,6 +22,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -42,6 +44,9 @@ final class StepPlanner {
   private final List<PlannedStep> planned = new ArrayList<>();
   private boolean batched = true;
 
+  /** Spark does that to a cell in the time that it takes to copy the cell to Arrow. */
+  private boolean onlyComparesNumbers = true;
+
   private StepPlanner(Dataset<Row> input) {
     columns = Scala.list(input.logicalPlan().output());
     schema = ArrowSchemas.of(input.schema());
@@ -52,6 +57,11 @@ final class StepPlanner {
   static List<PlannedStep> plan(Dataset<Row> input, Filter filter) {
     StepPlanner planner = new StepPlanner(input);
     filter.steps().forEach(planner::add);
+    if (planner.onlyComparesNumbers && SieveStrategy.hasSparksVectors(planner.physical)) {
+      planner.planned.clear();
+      planner.batched = false;
+      filter.steps().forEach(planner::add);
+    }
     return planner.planned;
   }
 
@@ -67,6 +77,7 @@ final class StepPlanner {
               : new InSpark(step.expression(), Translation.TRUE, error);
     }
     batched &= next instanceof InKernel;
+    onlyComparesNumbers &= batched;
     planned.add(next);
   }
 
@@ -114,6 +125,11 @@ final class StepPlanner {
     batched &=
         SieveStrategy.hasBatches(physical, read)
             && read.stream().allMatch(column -> ArrowSchemas.fits(column.dataType()));
+    onlyComparesNumbers &=
+        read.stream().allMatch(column -> CodeGenerator.isPrimitiveType(column.dataType()))
+            && translated(bound)
+                .filter(test -> !test.containsPattern(TreePattern.IN()))
+                .isPresent();
     return batched;
   }
 
