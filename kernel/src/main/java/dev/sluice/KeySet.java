@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -71,6 +72,15 @@ public final class KeySet implements Serializable {
   /** The number of distinct keys. */
   public long size() {
     return keys.size();
+  }
+
+  /**
+   * Tests one integer at a time, as a key step would, for an engine that has rows and no batches.
+   *
+   * @throws InvalidStepException if the keys have several columns, or cannot match integers
+   */
+  public LongPredicate asIntegerTest() {
+    return keys.integers()::contains;
   }
 
   Keys keys() {

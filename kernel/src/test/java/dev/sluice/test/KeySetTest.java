@@ -74,6 +74,20 @@ class KeySetTest extends ArrowTest {
   }
 
   @Test
+  void testsIntegersOneAtATime() {
+    for (long stride : new long[] {1, 1L << 40}) {
+      for (int count : new int[] {0, 5, 500}) {
+        Object[] evens = IntStream.range(0, count).mapToObj(i -> 2L * i * stride).toArray();
+        var test = keys(INT64, evens).asIntegerTest();
+        assertThat(IntStream.range(-5, 1005).filter(i -> test.test(i * stride)).toArray())
+            .isEqualTo(IntStream.range(0, count).map(i -> 2 * i).toArray());
+      }
+    }
+    var spelled = keys(TEXT, "7", "008").asIntegerTest();
+    assertThat(IntStream.range(0, 10).filter(spelled::test)).containsExactly(7);
+  }
+
+  @Test
   void numbersMatchByExactValueAcrossTypes() {
     List<ArrowType> numbers =
         ORDERED.stream()

@@ -65,13 +65,21 @@ final class BitmapSet implements WordSet {
   }
 
   @Override
+  public boolean contains(long key) {
+    return holds(key) != 0;
+  }
+
+  private long holds(long key) {
+    long offset = key - min;
+    return bits[(int) Math.min(offset >>> 6, bits.length - 1L)] >>> offset & 1;
+  }
+
+  @Override
   public void find(Scratch block, int count) {
     long[] keys = block.keys;
-    long last = bits.length - 1L;
     byte[] hits = block.hits;
     for (int i = 0; i < count; i++) {
-      long offset = keys[i] - min;
-      hits[i] = (byte) (bits[(int) Math.min(offset >>> 6, last)] >>> offset & 1);
+      hits[i] = (byte) holds(keys[i]);
     }
   }
 

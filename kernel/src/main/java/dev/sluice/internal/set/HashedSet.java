@@ -57,14 +57,21 @@ final class HashedSet implements WordSet {
     return slot;
   }
 
+  private boolean holds(long hash) {
+    return hash == 0 ? hasZero : table[slotOf(hash)] != 0;
+  }
+
+  @Override
+  public boolean contains(long key) {
+    return holds(Hashing.mix(seed, key));
+  }
+
   @Override
   public void find(Scratch block, int count) {
     hash(block.keys, 0, count, block.hashes);
     int candidates = Hashing.findCandidates(block, count, filter, table);
     for (int i = 0; i < candidates; i++) {
-      long hash = block.hashes[block.hitList[i]];
-      block.hits[block.hitList[i]] =
-          (byte) ((hash == 0 ? hasZero : table[slotOf(hash)] != 0) ? 1 : 0);
+      block.hits[block.hitList[i]] = (byte) (holds(block.hashes[block.hitList[i]]) ? 1 : 0);
     }
   }
 

@@ -70,6 +70,11 @@ public final class Keys implements Serializable {
     return same ? index : convertedTo(targets);
   }
 
+  /** The keys, as a column of 64-bit integers meets them. */
+  public WordSet integers() {
+    return (WordSet) indexFor(List.of(Field.nullable("key", new ArrowType.Int(Long.SIZE, true))));
+  }
+
   private synchronized KeyIndex convertedTo(List<Domain> targets) {
     if (converted == null) {
       converted = new HashMap<>();

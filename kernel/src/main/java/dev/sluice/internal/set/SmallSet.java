@@ -78,6 +78,11 @@ public final class SmallSet implements WordSet {
   }
 
   @Override
+  public boolean contains(long key) {
+    return keys.length > 0 && holds(key) != 0;
+  }
+
+  @Override
   public void find(Scratch block, int count) {
     long[] words = block.keys;
     byte[] hits = block.hits;

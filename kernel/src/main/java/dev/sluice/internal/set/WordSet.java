@@ -34,6 +34,9 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
     return keys.isEmpty() ? SmallSet.EMPTY : of(keys.words, keys.size);
   }
 
+  /** Looks up one key, which is slower than a block of them. */
+  boolean contains(long key);
+
   /** As {@link Probe#find}, for a block whose keys have been read. */
   void find(Scratch block, int count);
 

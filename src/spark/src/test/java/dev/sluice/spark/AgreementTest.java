@@ -62,6 +62,8 @@ class AgreementTest extends OnSpark {
     Collections.addAll(
         steps,
         Step.keys("n", numbers),
+        Step.keys("n", numbers).exclude(),
+        Step.keys("n", KeySet.builder().allowDuplicates().add(vectors("digits"), null).build()),
         Step.keys("digits", numbers).exclude(),
         Step.keys(List.of("s", "day", "note"), pairs),
         Step.column("11", Op.GT, "active"),
@@ -144,7 +146,9 @@ class AgreementTest extends OnSpark {
     Filter filter = Filter.where("n > 1", "s = active");
     assertThat(plan(SparkFilter.apply(parquet, filter).rows())).contains("SluiceKernel");
     assertThat(plan(SparkFilter.apply(table.asArrow(), filter).rows())).contains("SluiceKernel");
-    assertThat(plan(SparkFilter.apply(table.asRows(), filter).rows()))
+    Filter keyed =
+        Filter.of(Step.where("s = active"), Step.keys("n", KeySet.of(RoaringBitmap.bitmapOf(2))));
+    assertThat(plan(SparkFilter.apply(table.asRows(), keyed).rows()))
         .contains("SluiceCount")
         .doesNotContain("SluiceKernel");
   }
@@ -204,7 +208,7 @@ class AgreementTest extends OnSpark {
   void rowsThatAreHeldBackKeepTheirFilesName() {
     String path = folder.resolve("json").toString();
     SPARK.range(0, 10_000, 1, 7).write().json(path);
-    Dataset<Row> input = SPARK.read().schema("id LONG").json(path).coalesce(1);
+    Dataset<Row> input = SPARK.read().schema("id DOUBLE").json(path).coalesce(1);
     Filter filter = Filter.of(Step.keys("id", KeySet.of(RoaringBitmap.bitmapOfRange(5, 9000))));
     String[] named = {"id", "input_file_name()"};
     assertThat(SparkFilter.apply(input, filter).rows().selectExpr(named).collectAsList())

@@ -4,6 +4,7 @@ import dev.sluice.BoundFilter;
 import dev.sluice.Condition;
 import dev.sluice.Filter;
 import dev.sluice.InvalidStepException;
+import dev.sluice.KeySet;
 import dev.sluice.KeyStep;
 import dev.sluice.OnMiss;
 import dev.sluice.Step;
@@ -14,11 +15,14 @@ import dev.sluice.sql.SqlPlanner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -40,6 +44,8 @@ final class StepPlanner {
   private final Schema schema;
   private final SparkPlan physical;
   private final SqlInSpark spark;
+  private final JavaSparkContext context;
+  private final Map<KeySet, IntegerKeys> shipped = new HashMap<>();
   private final Instant now = Instant.now();
   private final List<PlannedStep> planned = new ArrayList<>();
   private boolean batched = true;
@@ -51,6 +57,7 @@ final class StepPlanner {
     columns = Scala.list(input.logicalPlan().output());
     schema = ArrowSchemas.of(input.schema());
     physical = input.queryExecution().sparkPlan();
+    context = JavaSparkContext.fromSparkContext(input.sparkSession().sparkContext());
     spark = new SqlInSpark(input.sparkSession(), input.logicalPlan());
   }
 
@@ -127,7 +134,7 @@ final class StepPlanner {
             && read.stream().allMatch(column -> ArrowSchemas.fits(column.dataType()));
     onlyComparesNumbers &=
         read.stream().allMatch(column -> CodeGenerator.isPrimitiveType(column.dataType()))
-            && translated(bound)
+            && Translation.of(bound.conditions().getFirst(), columns, schema, _ -> null)
                 .filter(test -> !test.containsPattern(TreePattern.IN()))
                 .isPresent();
     return batched;
@@ -138,7 +145,11 @@ final class StepPlanner {
   }
 
   private Optional<Expression> translated(BoundFilter bound) {
-    return Translation.of(bound.conditions().getFirst(), columns, schema);
+    return Translation.of(
+        bound.conditions().getFirst(),
+        columns,
+        schema,
+        keys -> shipped.computeIfAbsent(keys, _ -> new IntegerKeys(keys, context)));
   }
 
   private Optional<Expression> asWritten(SqlPlanner sql) {

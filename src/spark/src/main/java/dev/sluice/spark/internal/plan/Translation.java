@@ -2,6 +2,7 @@ package dev.sluice.spark.internal.plan;
 
 import dev.sluice.Column;
 import dev.sluice.Condition;
+import dev.sluice.KeySet;
 import dev.sluice.Op;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -34,6 +36,7 @@ import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.StartsWith;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.IntegralType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -51,17 +54,26 @@ final class Translation {
 
   private final List<Attribute> columns;
   private final Schema schema;
+  private final Function<KeySet, @Nullable IntegerKeys> ship;
   private boolean faithful = true;
   private int tests;
 
-  private Translation(List<Attribute> columns, Schema schema) {
+  private Translation(
+      List<Attribute> columns, Schema schema, Function<KeySet, @Nullable IntegerKeys> ship) {
     this.columns = columns;
     this.schema = schema;
+    this.ship = ship;
   }
 
-  /** Empty if Spark has no expression that is sure to mean the same. */
-  static Optional<Expression> of(Condition condition, List<Attribute> columns, Schema schema) {
-    Translation translation = new Translation(columns, schema);
+  /**
+   * Empty if Spark has no expression that is sure to mean the same, or a key set is not shipped.
+   */
+  static Optional<Expression> of(
+      Condition condition,
+      List<Attribute> columns,
+      Schema schema,
+      Function<KeySet, @Nullable IntegerKeys> ship) {
+    Translation translation = new Translation(columns, schema, ship);
     Expression expression = translation.translate(condition);
     return translation.faithful && translation.tests <= MOST_TESTS
         ? Optional.of(expression)
@@ -82,7 +94,8 @@ final class Translation {
       case Condition.Constant.TRUE -> TRUE;
       case Condition.Constant.FALSE -> FALSE;
       case Condition.Constant.NULL -> NULL;
-      case Condition.InKeys _, Condition.Computed _ -> giveUp();
+      case Condition.InKeys c -> inKeys(c);
+      case Condition.Computed _ -> giveUp();
     };
   }
 
@@ -184,6 +197,15 @@ final class Translation {
       terms.add(new In(cell, Scala.seq(values)));
     }
     return joined(terms, Or::new, unlessNull(cell, false));
+  }
+
+  private Expression inKeys(Condition.InKeys in) {
+    Expression cell = cell(in.columns().getFirst());
+    IntegerKeys keys =
+        in.columns().size() == 1 && cell.dataType() instanceof IntegralType
+            ? ship.apply(in.keys())
+            : null;
+    return keys == null ? giveUp() : keys.holding(cell);
   }
 
   private Expression match(Condition.Match match) {
