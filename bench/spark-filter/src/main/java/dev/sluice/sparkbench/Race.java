@@ -16,7 +16,7 @@ import org.apache.spark.sql.SparkSession;
 final class Race {
   private static final List<String> INPUTS = List.of("arrow", "parquet", "rows");
   private static final int WARM_UPS = 2;
-  private static final int RUNS = 3;
+  private static final int RUNS = 5;
 
   /**
    * A way of Spark's that took this many times as long as another is not run again. The first run,
@@ -42,7 +42,10 @@ final class Race {
     IO.println("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
     for (String form : inputs.isEmpty() ? INPUTS : inputs) {
       Dataset<Row> input = Orders.read(spark, Path.of(args[0]), form);
-      for (Case job : cases.isEmpty() ? Case.ALL : cases) {
+      List<Case> jobs = cases.isEmpty() ? Case.ALL : cases;
+      // Otherwise the first case would pay for compiling Spark's planner and this input's reader.
+      var _ = race(input, jobs.getFirst());
+      for (Case job : jobs) {
         IO.println("| " + form + " | " + job.name() + " | " + race(input, job) + " |");
       }
     }

@@ -154,14 +154,6 @@ class AgreementTest extends OnSpark {
   }
 
   @Test
-  void plainComparisonsAreNotWorthACopy() {
-    Filter filter = Filter.where("n > 1", "d < 0.5", "day > 2000-01-01");
-    assertThat(plan(SparkFilter.apply(table.asArrow(), filter).rows())).contains("SluiceKernel");
-    assertThat(plan(SparkFilter.apply(parquet, filter).rows())).doesNotContain("SluiceKernel");
-    assertAgrees(parquet, filter, filter);
-  }
-
-  @Test
   void renamedColumnsStayInTheirBatches() {
     for (Dataset<Row> source : List.of(parquet, table.asArrow())) {
       Dataset<Row> input =

@@ -67,13 +67,6 @@ final class SieveStrategy extends SparkStrategy {
     return plan.supportsColumnar();
   }
 
-  /** Whether a plan's batches are known to be of Spark's own vectors, which have to be copied. */
-  static boolean hasSparksVectors(SparkPlan plan) {
-    return plan instanceof ProjectExec project
-        ? hasSparksVectors(project.child())
-        : plan.vectorTypes().isDefined();
-  }
-
   /** A projection turns batches into rows, so the kernel goes beneath it. */
   private static SparkPlan onBatches(Segment segment, List<Attribute> tested, SparkPlan plan) {
     if (plan instanceof ProjectExec project) {

@@ -26,8 +26,6 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -50,9 +48,6 @@ final class StepPlanner {
   private final List<PlannedStep> planned = new ArrayList<>();
   private boolean batched = true;
 
-  /** Spark does that to a cell in the time that it takes to copy the cell to Arrow. */
-  private boolean onlyComparesNumbers = true;
-
   private StepPlanner(Dataset<Row> input) {
     columns = Scala.list(input.logicalPlan().output());
     schema = ArrowSchemas.of(input.schema());
@@ -64,11 +59,6 @@ final class StepPlanner {
   static List<PlannedStep> plan(Dataset<Row> input, Filter filter) {
     StepPlanner planner = new StepPlanner(input);
     filter.steps().forEach(planner::add);
-    if (planner.onlyComparesNumbers && SieveStrategy.hasSparksVectors(planner.physical)) {
-      planner.planned.clear();
-      planner.batched = false;
-      filter.steps().forEach(planner::add);
-    }
     return planner.planned;
   }
 
@@ -84,7 +74,6 @@ final class StepPlanner {
               : new InSpark(step.expression(), Translation.TRUE, error);
     }
     batched &= next instanceof InKernel;
-    onlyComparesNumbers &= batched;
     planned.add(next);
   }
 
@@ -132,11 +121,6 @@ final class StepPlanner {
     batched &=
         SieveStrategy.hasBatches(physical, read)
             && read.stream().allMatch(column -> ArrowSchemas.fits(column.dataType()));
-    onlyComparesNumbers &=
-        read.stream().allMatch(column -> CodeGenerator.isPrimitiveType(column.dataType()))
-            && Translation.of(bound.conditions().getFirst(), columns, schema, _ -> null)
-                .filter(test -> !test.containsPattern(TreePattern.IN()))
-                .isPresent();
     return batched;
   }
 

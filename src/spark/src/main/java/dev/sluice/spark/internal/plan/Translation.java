@@ -54,25 +54,22 @@ final class Translation {
 
   private final List<Attribute> columns;
   private final Schema schema;
-  private final Function<KeySet, @Nullable IntegerKeys> ship;
+  private final Function<KeySet, IntegerKeys> ship;
   private boolean faithful = true;
   private int tests;
 
-  private Translation(
-      List<Attribute> columns, Schema schema, Function<KeySet, @Nullable IntegerKeys> ship) {
+  private Translation(List<Attribute> columns, Schema schema, Function<KeySet, IntegerKeys> ship) {
     this.columns = columns;
     this.schema = schema;
     this.ship = ship;
   }
 
-  /**
-   * Empty if Spark has no expression that is sure to mean the same, or a key set is not shipped.
-   */
+  /** Empty if Spark has no expression that is sure to mean the same. */
   static Optional<Expression> of(
       Condition condition,
       List<Attribute> columns,
       Schema schema,
-      Function<KeySet, @Nullable IntegerKeys> ship) {
+      Function<KeySet, IntegerKeys> ship) {
     Translation translation = new Translation(columns, schema, ship);
     Expression expression = translation.translate(condition);
     return translation.faithful && translation.tests <= MOST_TESTS
@@ -201,11 +198,9 @@ final class Translation {
 
   private Expression inKeys(Condition.InKeys in) {
     Expression cell = cell(in.columns().getFirst());
-    IntegerKeys keys =
-        in.columns().size() == 1 && cell.dataType() instanceof IntegralType
-            ? ship.apply(in.keys())
-            : null;
-    return keys == null ? giveUp() : keys.holding(cell);
+    return in.columns().size() == 1 && cell.dataType() instanceof IntegralType
+        ? ship.apply(in.keys()).holding(cell)
+        : giveUp();
   }
 
   private Expression match(Condition.Match match) {
