@@ -28,7 +28,6 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** {@code sluice filter}. */
 final class FilterCommand implements Command {
-  private static final int PREVIEW_ROWS = 20;
   private static final int SAMPLES_PER_STEP = 5;
 
   @Override
@@ -82,7 +81,7 @@ final class FilterCommand implements Command {
         new StepMaker(
             reading.references(), StepFlags.zone(arguments), arguments.has(StepFlags.LENIENT));
     try (Source source = reading.open()) {
-      VectorModule.loadIfWorthwhile(source.size(), reading.isText(source));
+      VectorModule.loadIfWorthwhile(source.size(), source.isText());
       List<Step> steps = maker.make(written);
       var job = new FilterJob(source, Filter.of(steps), allocator);
       job.threads(reading.threads());
@@ -108,7 +107,7 @@ final class FilterCommand implements Command {
     job.alsoWrites(outputs.filesBesideTheJob());
     job.select(outputs.selected());
     if (outputs.showsTable()) {
-      job.preview(PREVIEW_ROWS);
+      job.preview(Preview.ROWS);
     }
     try (OutputFile waterfall = outputs.create(OutputFlags.WATERFALL);
         OutputFile report = outputs.create(OutputFlags.REPORT);
@@ -145,39 +144,12 @@ final class FilterCommand implements Command {
     if (outputs.arguments().has(OutputFlags.COUNT)) {
       streams.print(result.waterfall().finalCount() + "\n");
     } else if (outputs.showsTable()) {
-      showTable(result, streams.outText());
+      Preview.draw(result, streams.outText());
     }
     if (!outputs.arguments().has(OutputFlags.QUIET)) {
       WaterfallBars.draw(streams.err(), result.waterfall());
     }
     Notes.of(result).forEach(streams.err()::note);
-  }
-
-  private static void showTable(JobResult result, Terminal screen) {
-    var headings = new ArrayList<Table.Heading>();
-    for (Field field : result.schema().getFields()) {
-      ArrowType type = field.getType();
-      boolean numeric =
-          field.getDictionary() == null
-              && (type instanceof ArrowType.Int
-                  || type instanceof ArrowType.FloatingPoint
-                  || type instanceof ArrowType.Decimal);
-      headings.add(new Table.Heading(field.getName(), numeric));
-    }
-    int hiddenColumns =
-        headings.size() - Table.drawToFit(screen, headings, result.preview().cells());
-    long hiddenRows = result.waterfall().finalCount() - result.preview().cells().size();
-    var hidden = new ArrayList<String>();
-    if (hiddenRows > 0) {
-      hidden.add(Printable.count(hiddenRows, "more row"));
-    }
-    if (hiddenColumns > 0) {
-      hidden.add(Printable.count(hiddenColumns, "more column"));
-    }
-    if (!hidden.isEmpty()) {
-      screen.line("… " + String.join(" and ", hidden) + ". To get all, add -o FILE or a pipe.");
-    }
-    screen.line("");
   }
 
   private static List<String> keyFiles(List<WrittenStep> steps) {

@@ -98,19 +98,6 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
     return inputs(cellOptions());
   }
 
-  /** Whether the inputs are text, going by the first. A pipe without a name is CSV. */
-  boolean isText(Source source) throws IOException {
-    String first = arguments.operands().getFirst();
-    return !namesDelta()
-        && !FileList.isDeltaTable(Storage.anywhere(), first)
-        && arguments
-            .value(FROM)
-            .map(Format::named)
-            .or(() -> source.paths().stream().findFirst().flatMap(Format::ofPath))
-            .orElse(Format.CSV)
-            .isText();
-  }
-
   private boolean namesDelta() {
     return arguments.value(FROM).filter(DeltaPaths::namesDelta).isPresent();
   }

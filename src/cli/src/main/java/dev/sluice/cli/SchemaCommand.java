@@ -37,7 +37,7 @@ final class SchemaCommand implements Command {
       try (Source source = reading.open()) {
         var workforce = new Workforce(reading.threads());
         source.infer(workforce);
-        if (reading.isText(source)) {
+        if (source.isText()) {
           // The types come only from the rows before a malformed one, which this pass reports.
           workforce.forEachBatch(source, List.of(), _ -> {});
         }

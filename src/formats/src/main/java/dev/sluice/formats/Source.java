@@ -34,6 +34,11 @@ public interface Source extends Closeable {
    */
   Scan scan(boolean last) throws IOException;
 
+  /** Whether any of its files is text, in which types follow from values and are not stored. */
+  default boolean isText() {
+    return false;
+  }
+
   /** Whether later rows could change a column's type. */
   default boolean isTypeGuessed(int column) {
     return false;

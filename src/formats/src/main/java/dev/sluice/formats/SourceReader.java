@@ -21,7 +21,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A source as an {@link ArrowReader}: one batch for each chunk that has rows, on one thread. */
-public final class SourceReader extends ArrowReader {
+final class SourceReader extends ArrowReader {
   private final FirstFailure failure = new FirstFailure();
   private final Source source;
   private final Scan scan;
@@ -39,7 +39,7 @@ public final class SourceReader extends ArrowReader {
   }
 
   /** Takes over a source, even if it throws. A schema that is a guess is first made certain. */
-  public static ArrowReader of(Source source, BufferAllocator allocator) throws IOException {
+  static ArrowReader of(Source source, BufferAllocator allocator) throws IOException {
     try {
       if (source.isGuess()) {
         source.infer(new Workforce(1));

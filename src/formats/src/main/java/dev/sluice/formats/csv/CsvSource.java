@@ -155,6 +155,11 @@ public final class CsvSource implements Source {
   }
 
   @Override
+  public boolean isText() {
+    return true;
+  }
+
+  @Override
   public boolean isTypeGuessed(int column) {
     return columns.get(column).guessed();
   }

@@ -103,6 +103,11 @@ public final class ManyFiles implements Source {
   }
 
   @Override
+  public boolean isText() {
+    return parts.stream().anyMatch(part -> part.text() != null);
+  }
+
+  @Override
   public boolean isTypeGuessed(int column) {
     for (Part part : parts) {
       Source text = part.text();

@@ -158,19 +158,19 @@ public final class FilterJob {
     if (miss == null || miss.action() != OnMiss.CLEAR) {
       return pass;
     }
-    pass.close();
+    pass.outputs().close();
     Pass cleared = new Pass(plan, pass, allocator);
     cleared.run(workforce());
     return cleared;
   }
 
   private JobResult publish(Pass pass) throws IOException {
-    try (pass) {
-      pass.finish();
+    try (Outputs outputs = pass.outputs()) {
+      outputs.finish();
       JobResult result = pass.result();
       beforePublish.accept(result);
       checkCancelled();
-      pass.publish();
+      outputs.publish();
       return result;
     }
   }

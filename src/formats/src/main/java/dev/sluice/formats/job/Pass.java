@@ -29,20 +29,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pass of a job: each chunk is decoded, tested, taken and encoded, then written in its turn.
  */
-final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
+final class Pass implements Workforce.Work<Pass.Outcome> {
   private final Plan plan;
-  private final BufferAllocator allocator;
+  private final Outputs outputs;
   private final Samples samples;
-  private final Schema rejectedSchema;
 
   /** The step that is known to clear the output, or -1. */
   private final int clearingStep;
 
-  private @Nullable Sink keptSink;
-  private @Nullable Sink rejectedSink;
   private Waterfall waterfall;
   private @Nullable String missPlace;
-  private volatile boolean tookValues;
 
   /** What came of one chunk. */
   static final class Outcome {
@@ -65,8 +61,7 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
    */
   Pass(Plan plan, @Nullable Pass cleared, BufferAllocator allocator) {
     this.plan = plan;
-    this.allocator = allocator;
-    rejectedSchema = plan.wishes().rejected() == null ? plan.schema() : plan.rejectedSchema();
+    outputs = new Outputs(plan, allocator);
     samples = new Samples(plan);
     clearingStep = cleared == null ? -1 : Objects.requireNonNull(cleared.waterfall.miss()).step();
     boolean isDone = cleared != null && !plan.wishes().blames();
@@ -77,26 +72,16 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
   /** Opens the outputs and fills them. It closes them only if it throws. */
   void run(Workforce workforce) throws IOException {
     try {
-      keptSink = open(plan.wishes().kept(), plan.schema());
-      rejectedSink = open(plan.wishes().rejected(), rejectedSchema);
+      outputs.open();
       if (waterfall.miss() == null) {
         workforce.run(plan.scan(!plan.isProvisional()), this);
         samples.readSkippedValues(waterfall);
       }
     } catch (IOException | RuntimeException | Error e) {
-      try (Pass _ = this) {
+      try (outputs) {
         throw e;
       }
     }
-  }
-
-  private @Nullable Sink open(@Nullable Output output, Schema schema) throws IOException {
-    Source source = plan.source();
-    return output == null
-        ? null
-        : output.open(
-            new Output.Layout(
-                schema, source.dictionaries(), source.style(), plan.isProvisional(), allocator));
   }
 
   @Override
@@ -122,85 +107,13 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
       }
       Verdicts verdicts = new Verdicts(kept, explanation, clearingStep);
       try {
-        encodeKept(chunk, verdicts.kept(), outcome.encoded);
-        encodeRejected(chunk, verdicts, outcome.encoded);
+        outputs.encode(chunk, verdicts, outcome.encoded);
         outcome.found = samples.find(chunk, tested, outcome.waterfall, verdicts);
         return outcome;
       } catch (IOException | RuntimeException | Error e) {
         discard(outcome);
         throw e;
       }
-    }
-  }
-
-  private void encodeKept(Chunk chunk, Selection rows, List<Sink.Encoded> encoded)
-      throws IOException {
-    Output output = plan.wishes().kept();
-    if (keptSink == null || output == null || (rows.count() == 0 && !plan.checksOutput())) {
-      return;
-    }
-    Sink.Encoded copy = plan.takesWholeRows() ? keptSink.copy(chunk.unwrapped(), rows) : null;
-    if (copy == null) {
-      encode(keptSink, take(chunk, rows, output), encoded);
-    } else if (rows.count() > 0) {
-      encoded.add(copy);
-    } else {
-      copy.close();
-    }
-  }
-
-  private void encodeRejected(Chunk chunk, Verdicts verdicts, List<Sink.Encoded> encoded)
-      throws IOException {
-    Output output = plan.wishes().rejected();
-    if (rejectedSink != null && output != null) {
-      encode(rejectedSink, withSteps(take(chunk, verdicts.removed(), output), verdicts), encoded);
-    }
-  }
-
-  private Batch take(Chunk chunk, Selection rows, Output output) throws IOException {
-    if (output.takesText()) {
-      return chunk.takeAsTyped(rows, plan.columns());
-    }
-    tookValues = true;
-    return chunk.take(rows, plan.columns());
-  }
-
-  private static void encode(Sink sink, Batch batch, List<Sink.Encoded> encoded)
-      throws IOException {
-    if (batch.rowCount() > 0) {
-      encoded.add(sink.encode(batch));
-    } else {
-      batch.close();
-    }
-  }
-
-  /** Takes over removed rows, and adds the step that removed each. */
-  private Batch withSteps(Batch rows, Verdicts verdicts) {
-    VarCharVector steps = new VarCharVector(rejectedSchema.getFields().getLast(), allocator);
-    Runnable release =
-        () -> {
-          steps.close();
-          rows.close();
-        };
-    try {
-      List<byte[]> expressions =
-          plan.filter().emptyWaterfall().filters().stream()
-              .map(step -> step.expression().getBytes(UTF_8))
-              .toList();
-      int[] removed = verdicts.removed().toIndices();
-      for (int i = 0; i < removed.length; i++) {
-        steps.setSafe(i, expressions.get(verdicts.removedBy(removed[i])));
-      }
-      steps.setValueCount(removed.length);
-      List<FieldVector> vectors = new ArrayList<>(rows.rows().getFieldVectors());
-      vectors.add(steps);
-      return new Batch(
-          new VectorSchemaRoot(rejectedSchema, vectors, removed.length),
-          rows.dictionaries(),
-          release);
-    } catch (RuntimeException | Error e) {
-      release.run();
-      throw e;
     }
   }
 
@@ -249,7 +162,7 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
 
   JobResult result() {
     SortedSet<Integer> interpreted = new TreeSet<>(plan.filter().columns());
-    if (tookValues) {
+    if (outputs.tookValues()) {
       interpreted.addAll(plan.columns());
     }
     List<String> notes = new ArrayList<>(plan.source().notes(List.copyOf(interpreted)));
@@ -258,36 +171,7 @@ final class Pass implements Workforce.Work<Pass.Outcome>, Closeable {
         waterfall, plan.schema(), notes, missPlace, samples.preview(), samples.details(waterfall));
   }
 
-  void finish() throws IOException {
-    for (Sink sink : sinks()) {
-      sink.finish();
-    }
-  }
-
-  void publish() throws IOException {
-    for (Sink sink : sinks()) {
-      sink.publish();
-    }
-  }
-
-  /** The kept rows come last, so that a pipe closed on them does not cost the other output. */
-  private List<Sink> sinks() {
-    List<Sink> sinks = new ArrayList<>();
-    if (rejectedSink != null) {
-      sinks.add(rejectedSink);
-    }
-    if (keptSink != null) {
-      sinks.add(keptSink);
-    }
-    return sinks;
-  }
-
-  @Override
-  public void close() throws IOException {
-    try (Sink _ = keptSink;
-        Sink _ = rejectedSink) {
-      keptSink = null;
-      rejectedSink = null;
-    }
+  Outputs outputs() {
+    return outputs;
   }
 }

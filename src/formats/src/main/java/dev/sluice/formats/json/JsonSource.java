@@ -86,6 +86,11 @@ public final class JsonSource implements Source {
   }
 
   @Override
+  public boolean isText() {
+    return true;
+  }
+
+  @Override
   public boolean isTypeGuessed(int column) {
     return table.isTypeGuessed(column);
   }

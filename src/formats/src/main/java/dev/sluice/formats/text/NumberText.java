@@ -186,12 +186,12 @@ public final class NumberText {
   }
 
   /** Whether its digits stood in groups of three. */
-  public boolean isGrouped() {
+  boolean isGrouped() {
     return grouped;
   }
 
   /** Whether it is rather a code, which a number type would spoil: 007, +4930123456, 25 digits. */
-  public boolean isCode() {
+  boolean isCode() {
     return (wholeLength > 1 && bytes[firstDigit] == '0')
         || (wholeLength >= TELEPHONE_DIGITS && isInteger() && (bytes[from] == '+' || !isLong()));
   }
@@ -205,7 +205,7 @@ public final class NumberText {
   }
 
   /** Whether a double keeps its digits. */
-  public boolean isDouble() {
+  boolean isDouble() {
     return switch (form) {
       case INTEGER -> isLong() && digits >= 0 && digits <= 1L << 53;
       case FRACTION ->
@@ -274,7 +274,7 @@ public final class NumberText {
   }
 
   /** The exact value, if {@link #isFinite}. */
-  public BigDecimal toDecimal() {
+  BigDecimal toDecimal() {
     return new BigDecimal(new String(bytes, from, to - from, ISO_8859_1));
   }
 }

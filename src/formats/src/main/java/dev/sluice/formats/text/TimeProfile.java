@@ -7,7 +7,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
 /** The type that holds some dates or times exactly, and what they tell of the order of dates. */
-public final class TimeProfile {
+final class TimeProfile {
   /** How far from 1970 a 64-bit count of nanoseconds surely reaches, in days. */
   private static final long NANOSECOND_DAYS = 106_749;
 
@@ -25,7 +25,7 @@ public final class TimeProfile {
   private int found;
 
   /** Counts the value that was last read. */
-  public void add(TimeText time) {
+  void add(TimeText time) {
     found |= time.nano() % 1000 == 0 ? 0 : NANOS;
     if (!time.hasDate()) {
       found |= TIME_ALONE;
@@ -45,7 +45,7 @@ public final class TimeProfile {
   }
 
   /** Counts all that another profile has. */
-  public void add(TimeProfile other) {
+  void add(TimeProfile other) {
     found |= other.found;
   }
 
@@ -54,7 +54,7 @@ public final class TimeProfile {
   }
 
   /** A date, a time, a timestamp, or text where the values are of kinds that do not mix. */
-  public ArrowType type() {
+  ArrowType type() {
     if (has(DATE | TIME_ALONE) || has(LOCAL_TIME | OFFSET_TIME) || has(NANOS | BEYOND_NANOS)) {
       return ArrowType.Utf8.INSTANCE;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeText {
   /** What {@link #epochDay} gives where there is no such day. */
-  public static final long NO_DAY = Long.MIN_VALUE;
+  static final long NO_DAY = Long.MIN_VALUE;
 
   private static final int SECONDS_PER_DAY = 86_400;
   private static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -234,22 +234,22 @@ public final class TimeText {
   }
 
   /** Whether it has a date. */
-  public boolean hasDate() {
+  boolean hasDate() {
     return hasDate;
   }
 
   /** Whether it has a time of day. */
-  public boolean hasTime() {
+  boolean hasTime() {
     return hasTime;
   }
 
   /** Whether it has an offset from UTC. */
-  public boolean hasOffset() {
+  boolean hasOffset() {
     return hasOffset;
   }
 
   /** Whether its year has two digits. */
-  public boolean hasShortYear() {
+  boolean hasShortYear() {
     return hasShortYear;
   }
 
@@ -262,17 +262,17 @@ public final class TimeText {
   }
 
   /** The seconds since 1970 on that day, in UTC if it has an offset. */
-  public long epochSecond(long epochDay) {
+  long epochSecond(long epochDay) {
     return epochDay * SECONDS_PER_DAY + secondOfDay - offsetSeconds;
   }
 
   /** The nanoseconds within its second. */
-  public int nano() {
+  int nano() {
     return nano;
   }
 
   /** The nanoseconds since midnight. */
-  public long nanoOfDay() {
+  long nanoOfDay() {
     return secondOfDay * NANOS_PER_SECOND + nano;
   }
 }
