@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -74,6 +75,13 @@ public final class ColumnNames {
   }
 
   private String suggestion(String name) {
+    List<Integer> owners =
+        byFoldedName.get(fold(name.substring(0, Math.max(0, name.indexOf('.')))));
+    if (owners != null && field(owners.getFirst()).getType() instanceof ArrowType.Struct) {
+      return "the fields of "
+          + Spelling.quote(names.get(owners.getFirst()))
+          + " are no columns, but a SQL step can test them";
+    }
     return Spelling.nearest(name.strip(), names)
         .map(nearest -> "did you mean " + Spelling.quote(nearest) + "?")
         .orElseGet(this::listing);

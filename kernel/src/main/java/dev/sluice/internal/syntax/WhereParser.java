@@ -123,7 +123,7 @@ final class WhereParser {
       return new InvalidStepException("'in' takes a list in brackets, such as in [a, b]", in.end());
     }
     return new InvalidStepException(
-        "expected a column, an operator (= != < <= > >= contains, in, not in, is null, is not null) and a value",
+        "expected a column, an operator (= != < <= > >= contains, in, not in, is null, is not null) and a value; for LIKE, BETWEEN or functions, use SQL",
         at);
   }
 

@@ -56,8 +56,6 @@ final class Failures {
 
   private static String message(Throwable failure) {
     return switch (failure) {
-      case NoSuchFileException e when String.valueOf(e.getFile()).matches("[^/]*[<>=][^/]*") ->
-          fileMessage(e, "no such file") + ". A condition goes after -w, in quotes: -w 'age > 18'";
       case NoSuchFileException e -> fileMessage(e, "no such file");
       case AccessDeniedException e -> fileMessage(e, "permission denied");
       case UsageException _, SluiceException _, IOException _, InvalidPathException _ ->

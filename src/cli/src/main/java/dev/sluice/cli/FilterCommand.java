@@ -6,10 +6,7 @@ import dev.sluice.Filter;
 import dev.sluice.InvalidStepException;
 import dev.sluice.Step;
 import dev.sluice.cli.report.HtmlReport;
-import dev.sluice.cli.terminal.Printable;
 import dev.sluice.cli.terminal.ProgressBar;
-import dev.sluice.cli.terminal.Table;
-import dev.sluice.cli.terminal.Terminal;
 import dev.sluice.cli.terminal.WaterfallBars;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.job.FilterJob;
@@ -23,8 +20,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Field;
 
 /** {@code sluice filter}. */
 final class FilterCommand implements Command {
@@ -38,8 +33,9 @@ final class FilterCommand implements Command {
         "Keep the rows that pass every step, and show how many each step removed.",
         List.of(StepFlags.SECTION, OutputFlags.SECTION, ReadFlags.SECTION),
         """
-        An INPUT is a file, a folder, a glob or - for standard input. Without -o, the rows go to
-        standard output: as CSV in a pipe, as a short table on a terminal.
+        An INPUT is a file, a folder, a glob, a Delta table or - for standard input. Any path may start
+        with s3://. Without -o, the rows go to standard output: as CSV in a pipe, as a short table on a
+        terminal.
 
         Examples:
           sluice filter examples/customers.csv -w 'age > 18' -w 'region in [North, East]'
@@ -80,7 +76,9 @@ final class FilterCommand implements Command {
     var maker =
         new StepMaker(
             reading.references(), StepFlags.zone(arguments), arguments.has(StepFlags.LENIENT));
-    try (Source source = reading.open()) {
+    List<String> keyColumns =
+        written.stream().flatMap(step -> step.referenceColumns().stream()).toList();
+    try (Source source = reading.open(keyColumns)) {
       VectorModule.loadIfWorthwhile(source.size(), source.isText());
       List<Step> steps = maker.make(written);
       var job = new FilterJob(source, Filter.of(steps), allocator);

@@ -1,28 +1,10 @@
 package dev.sluice.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sluice.Filter;
-import dev.sluice.InvalidStepException;
-import dev.sluice.Step;
-import dev.sluice.cli.report.HtmlReport;
 import dev.sluice.cli.terminal.Printable;
-import dev.sluice.cli.terminal.ProgressBar;
 import dev.sluice.cli.terminal.Table;
 import dev.sluice.cli.terminal.Terminal;
-import dev.sluice.cli.terminal.WaterfallBars;
-import dev.sluice.formats.Source;
-import dev.sluice.formats.job.FilterJob;
 import dev.sluice.formats.job.JobResult;
-import dev.sluice.formats.storage.OutputFile;
-import java.io.IOException;
-import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.stream.Stream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
@@ -58,5 +40,4 @@ final class Preview {
     }
     screen.line("");
   }
-
 }

@@ -6,10 +6,9 @@ import dev.sluice.formats.Inputs;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.ReadOptions.DateOrder;
 import dev.sluice.formats.Source;
-import dev.sluice.formats.input.FileList;
-import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -66,8 +65,12 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
               DECIMAL_MARK,
               THREADS));
 
-  /** Opens the command's operands as one table. */
-  Source open() throws IOException {
+  /**
+   * Opens the command's operands as one table.
+   *
+   * @param keyColumns of key files, which {@code --type} may name too
+   */
+  Source open(List<String> keyColumns) throws IOException {
     if (arguments.operands().isEmpty()) {
       throw new UsageException(
           "no input. Name a file, a folder or a glob, or - for standard input");
@@ -86,11 +89,39 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
       if (arguments.operands().size() > 1) {
         throw new UsageException("a Delta table can be read only by itself");
       }
-      return DeltaPaths.open(arguments.operands().getFirst(), allocator);
+      String folder = arguments.operands().getFirst();
+      if (!DeltaPaths.isTable(folder)) {
+        throw new NoSuchFileException(folder, null, "no Delta table is there");
+      }
     }
-    return inputs(options)
-        .format(arguments.value(FROM).map(Format::named).orElse(null))
-        .open(arguments.operands());
+    Inputs inputs =
+        inputs(options)
+            .format(namesDelta() ? null : arguments.value(FROM).map(Format::named).orElse(null))
+            .keyColumns(keyColumns);
+    try {
+      Source source = inputs.open(arguments.operands());
+      if (arguments.has(NULL) && !source.isText()) {
+        streams.err().note(NULL + " changes no value that is stored as Parquet, Arrow or Delta");
+      }
+      return source;
+    } catch (NoSuchFileException e) {
+      throw withAdvice(e);
+    }
+  }
+
+  /** A word that was meant for an option has become an input. */
+  private IOException withAdvice(NoSuchFileException missing) {
+    String word = String.valueOf(missing.getFile());
+    String advice;
+    if (word.matches("[^/]*[<>=][^/]*")) {
+      advice = "A condition goes after -w, in quotes: -w 'age > 18'";
+    } else if (arguments.operands().indexOf(word) > 0) {
+      advice =
+          "It was taken for one more input: an output goes after -o, and a value with spaces in quotes";
+    } else {
+      return missing;
+    }
+    return new IOException(missing.getMessage() + ". " + advice, missing);
   }
 
   /** Opens key files. Their cells are spelled like the input's, but their layout is their own. */
@@ -115,6 +146,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
   private Inputs inputs(ReadOptions.Builder options) {
     return new Inputs(allocator)
         .options(options.build())
+        .threads(threads())
         .standardInput(streams.in())
         .deltaReader(path -> DeltaPaths.open(path, allocator));
   }

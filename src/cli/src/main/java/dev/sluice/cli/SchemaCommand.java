@@ -34,7 +34,7 @@ final class SchemaCommand implements Command {
   public void run(Arguments arguments, Streams streams) throws IOException {
     try (var allocator = new RootAllocator()) {
       var reading = new ReadFlags(arguments, streams, allocator);
-      try (Source source = reading.open()) {
+      try (Source source = reading.open(List.of())) {
         var workforce = new Workforce(reading.threads());
         source.infer(workforce);
         if (source.isText()) {

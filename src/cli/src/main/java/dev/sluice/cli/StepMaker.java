@@ -8,9 +8,11 @@ import dev.sluice.Op;
 import dev.sluice.Step;
 import dev.sluice.cli.terminal.Printable;
 import dev.sluice.formats.Inputs;
+import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.internal.Spelling;
 import dev.sluice.sql.SparkSql;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +25,9 @@ import java.util.List;
  * @param lenient whether every invalid step is skipped
  */
 record StepMaker(Inputs references, ZoneId zone, boolean lenient) {
+  /** A clause that names an option for the input's layout. */
+  private static final String LAYOUT_ADVICE =
+      "(?:; |, or )(?:(?!; |, or ).)*--(?:from|header|quote|skip-lines)\\b[^;]*";
 
   List<Step> make(List<WrittenStep> written) throws IOException {
     var steps = new ArrayList<Step>();
@@ -55,8 +60,8 @@ record StepMaker(Inputs references, ZoneId zone, boolean lenient) {
     if (step.subject().isEmpty()) {
       throw new UsageException(step.nameOf(StepFlags.KEYS) + " needs a path, but is empty");
     }
-    List<String> keys = step.all(StepFlags.KEY);
-    if (keys.isEmpty()) {
+    List<String> columns = step.keyColumns();
+    if (columns.isEmpty()) {
       throw new UsageException(
           "the keys in %s need a column to match. Name it with %s"
               .formatted(step.subject(), step.nameOf(StepFlags.KEY)));
@@ -70,27 +75,32 @@ record StepMaker(Inputs references, ZoneId zone, boolean lenient) {
           "%s cannot go with %s %s, as it keeps the rows that miss"
               .formatted(step.nameOf(StepFlags.EXCLUDE), onMissName, Printable.name(onMiss)));
     }
-    var columns = new ArrayList<String>();
-    var referenceColumns = new ArrayList<String>();
-    for (String key : keys) {
-      String[] names = key.split("=", 2);
-      columns.add(names[0]);
-      referenceColumns.add(names[names.length - 1]);
-    }
-
-    KeyStep made = Step.keys(columns, reference(step, referenceColumns));
+    KeyStep made = Step.keys(columns, reference(step));
     return (exclude ? made.exclude() : made.onMiss(onMiss))
         .named(Spelling.tuple(columns) + (exclude ? " not in " : " in ") + step.subject());
   }
 
-  private KeySet reference(WrittenStep step, List<String> columns) throws IOException {
+  private KeySet reference(WrittenStep step) throws IOException {
     try {
-      return references.keys(step.keyFile(), columns, step.isSet(StepFlags.ALLOW_DUPLICATE_KEYS));
+      return references.keys(
+          step.keyFile(), step.referenceColumns(), step.isSet(StepFlags.ALLOW_DUPLICATE_KEYS));
     } catch (DataException e) {
-      // The library words its advice without knowing what the option is called here.
-      String advice = "set " + step.nameOf(StepFlags.ALLOW_DUPLICATE_KEYS);
-      throw new DataException(
-          String.valueOf(e.getMessage()).replace("allow duplicate keys", advice), -1, e);
+      throw new DataException(reworded(e, step), -1, e);
+    } catch (InvalidOptionException e) {
+      throw new UsageException(reworded(e, step), e);
+    } catch (FileSystemException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new IOException(reworded(e, step), e);
     }
+  }
+
+  /**
+   * The library words its advice without knowing which options reach a key file, or their names.
+   */
+  private static String reworded(Exception failure, WrittenStep step) {
+    return String.valueOf(failure.getMessage())
+        .replaceAll(LAYOUT_ADVICE, "")
+        .replace("allow duplicate keys", "set " + step.nameOf(StepFlags.ALLOW_DUPLICATE_KEYS));
   }
 }

@@ -65,6 +65,16 @@ record WrittenStep(Kind kind, String subject, Map<Flag, List<String>> settings, 
     return origin.place().isEmpty() ? setting.toString() : SpecFile.keyOf(setting);
   }
 
+  /** The key's columns in the input: what stands before any {@code =}. */
+  List<String> keyColumns() {
+    return all(StepFlags.KEY).stream().map(key -> key.split("=", 2)[0]).toList();
+  }
+
+  /** The key's columns in the key file. */
+  List<String> referenceColumns() {
+    return all(StepFlags.KEY).stream().map(key -> key.substring(key.indexOf('=') + 1)).toList();
+  }
+
   /** The reference of a key step. */
   String keyFile() {
     return subject.equals(Streams.DASH) ? subject : StoragePaths.beside(origin.file(), subject);

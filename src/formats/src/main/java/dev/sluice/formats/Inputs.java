@@ -9,16 +9,15 @@ import dev.sluice.formats.input.Member;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.internal.ColumnNames;
-import dev.sluice.internal.Vectors;
+import dev.sluice.internal.Fields;
+import dev.sluice.internal.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +37,8 @@ public final class Inputs {
   private final BufferAllocator allocator;
   private @Nullable Format format;
   private ReadOptions options = ReadOptions.DEFAULTS;
+  private Workforce workforce = Workforce.everyCore();
+  private List<String> keyColumns = List.of();
   private InputStream standardInput = System.in;
   private Storage storage = Storage.anywhere();
   private DeltaReader deltaReader =
@@ -65,6 +66,18 @@ public final class Inputs {
   /** Sets how text is read. */
   public Inputs options(ReadOptions options) {
     this.options = options;
+    return this;
+  }
+
+  /** Sets how many threads read keys. The default is one for each core. */
+  public Inputs threads(int count) {
+    this.workforce = new Workforce(count);
+    return this;
+  }
+
+  /** Names the columns of key files, whose types in the options need not apply to an input. */
+  public Inputs keyColumns(List<String> names) {
+    this.keyColumns = List.copyOf(names);
     return this;
   }
 
@@ -96,7 +109,7 @@ public final class Inputs {
    * path. Their columns are matched by name, and folders such as {@code year=2024} add columns.
    */
   public Source open(List<String> inputs) throws IOException {
-    Source source = openAny(inputs);
+    Source source = openAny(inputs, /* csvByDefault= */ false);
     try {
       checkGivenTypes(source);
       return source;
@@ -106,7 +119,7 @@ public final class Inputs {
     }
   }
 
-  private Source openAny(List<String> inputs) throws IOException {
+  private Source openAny(List<String> inputs, boolean csvByDefault) throws IOException {
     if (inputs.isEmpty() || inputs.indexOf(STANDARD_INPUT) != inputs.lastIndexOf(STANDARD_INPUT)) {
       throw new InvalidOptionException("give at least one input, and standard input only once");
     }
@@ -120,7 +133,7 @@ public final class Inputs {
           input.equals(STANDARD_INPUT)
               ? List.of(InputFile.spooled("standard input", standardInput))
               : files.expand(input)) {
-        members.add(new Member(file, formatOf(file), options, allocator));
+        members.add(new Member(file, formatOf(file, csvByDefault), options, allocator));
       }
     }
     Source source = ManyFiles.open(members, files.notes(), options, allocator);
@@ -132,26 +145,42 @@ public final class Inputs {
     return source;
   }
 
-  private Format formatOf(InputFile file) {
+  private Format formatOf(InputFile file, boolean csvByDefault) {
     if (format != null) {
       return format;
     }
     boolean isPipe = file.knownSize() < 0;
-    return isPipe
+    return isPipe || csvByDefault
         ? Format.ofPath(file.name()).orElse(Format.CSV)
         : Format.require(file.name(), "--from");
   }
 
+  /** A type that would change nothing is a mistake. */
   private void checkGivenTypes(Source source) throws IOException {
-    for (String name : options.types().keySet()) {
+    for (Field given : options.types().values()) {
+      String name = given.getName();
+      if (keyColumns.stream().anyMatch(key -> key.strip().equalsIgnoreCase(name.strip()))) {
+        continue;
+      }
       if (source.mayGainColumns() && !new ColumnNames(source.schema()).has(name)) {
-        source.infer(Workforce.everyCore());
+        source.infer(workforce);
       }
-      try {
-        int _ = new ColumnNames(source.schema()).indexOf(name, -1);
-      } catch (InvalidStepException e) {
-        throw new InvalidOptionException("--type: " + e.reason());
+      Field found = columnToType(source, name);
+      if (!source.isText() && !found.getType().equals(given.getType())) {
+        throw new InvalidOptionException(
+            "--type: column "
+                + Spelling.quote(name)
+                + " has a stored type, and only CSV and JSON can be given one; a SQL step can CAST it");
       }
+    }
+  }
+
+  private static Field columnToType(Source source, String name) {
+    ColumnNames names = new ColumnNames(Fields.decoded(source.schema(), source.dictionaries()));
+    try {
+      return names.field(names.indexOf(name, -1));
+    } catch (InvalidStepException e) {
+      throw new InvalidOptionException("--type: " + e.reason());
     }
   }
 
@@ -161,44 +190,15 @@ public final class Inputs {
   }
 
   /**
-   * Reads the keys of a key step. Types in the options for columns that the input lacks are
-   * ignored.
+   * Reads the keys of a key step. A file whose extension names no format, such as {@code ids.txt},
+   * is CSV. Types in the options for columns that the input lacks are ignored.
    *
    * @throws DataException if a key is repeated and that is not allowed
    */
   public KeySet keys(String input, List<String> columns, boolean allowDuplicates)
       throws IOException {
-    try (Source source = openAny(List.of(input))) {
-      Workforce workforce = Workforce.everyCore();
-      if (source.mayGainColumns()
-          || IntStream.of(indices(source, input, columns)).anyMatch(source::isTypeGuessed)) {
-        source.infer(workforce);
-      }
-      List<Integer> indices = IntStream.of(indices(source, input, columns)).boxed().toList();
-      KeySet.Builder keys = allowDuplicates ? KeySet.builder().allowDuplicates() : KeySet.builder();
-      // A table without rows still tells the keys' types.
-      Schema schema = new Schema(indices.stream().map(source.schema().getFields()::get).toList());
-      try (VectorSchemaRoot none = Vectors.create(schema, 0, allocator)) {
-        keys.add(none.getFieldVectors(), source.dictionaries());
-      }
-      workforce.forEachBatch(
-          source, indices, batch -> keys.add(batch.rows().getFieldVectors(), batch.dictionaries()));
-      try {
-        return keys.build();
-      } catch (DataException e) {
-        throw new DataException(input + ": " + e.getMessage(), -1, e);
-      }
-    }
-  }
-
-  private static int[] indices(Source source, String input, List<String> columns) {
-    ColumnNames names = new ColumnNames(source.schema());
-    try {
-      return columns.stream().mapToInt(name -> names.indexOf(name, -1)).toArray();
-    } catch (InvalidStepException e) {
-      List<String> lines = new ArrayList<>(List.of(input + ": " + e.reason()));
-      lines.addAll(source.notes(List.of()));
-      throw new InvalidOptionException(String.join("; ", lines));
+    try (Source source = openAny(List.of(input), /* csvByDefault= */ true)) {
+      return new KeyFile(input, source).read(columns, allowDuplicates, workforce, allocator);
     }
   }
 }

@@ -30,7 +30,7 @@ public final class Workforce {
   }
 
   /** One thread for each core. */
-  public static Workforce everyCore() {
+  static Workforce everyCore() {
     return new Workforce(Runtime.getRuntime().availableProcessors());
   }
 

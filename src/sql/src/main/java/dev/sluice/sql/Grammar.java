@@ -106,10 +106,16 @@ final class Grammar {
         throw new InvalidStepException(
             token.getType() == Token.EOF
                 ? "the expression ends too soon"
-                : "syntax error at " + Spelling.quote(source.text(token)),
+                : "syntax error at " + Spelling.quote(source.text(token)) + adviceOn(text),
             source.position(token));
       }
     }
+  }
+
+  private static String adviceOn(String text) {
+    return text.matches("(?is)\\s*+(select|where)\\s.*")
+        ? "; write the expression alone, without SELECT or WHERE"
+        : "";
   }
 
   private static CommonTokenStream tokens(String text, Source source) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a file's separator, title lines and header from its start. */
@@ -137,7 +138,19 @@ final class LayoutFinder {
     return searches ? sample.tableStart() : 0;
   }
 
+  /** JSON's quotes are wrong in CSV, and advice on quotes would lead astray. */
+  private void refuseJson(Sample sample) {
+    if (sample.fault() != null
+        && sample.rows().size() < WANTED_ROWS
+        && !options.autoLoader()
+        && Pattern.compile("[\\s\\[]*+\\{\\s*+\"").matcher(textFromLine(0)).lookingAt()) {
+      throw new DataException(
+          name + ": it looks like JSON, not CSV; name it .json, or say --from json");
+    }
+  }
+
   private Layout layout(Sample sample) {
+    refuseJson(sample);
     if (sample.rows().isEmpty()) {
       if (sample.fault() != null || !whole) {
         // Where the text was cut, a quote may only seem open.

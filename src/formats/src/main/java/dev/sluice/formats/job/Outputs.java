@@ -2,23 +2,16 @@ package dev.sluice.formats.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.DataException;
-import dev.sluice.Explanation;
 import dev.sluice.Selection;
-import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.Output;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.Source;
-import dev.sluice.formats.Workforce;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -98,8 +91,7 @@ final class Outputs implements Closeable {
     return chunk.take(rows, plan.columns());
   }
 
-  private static void add(Sink sink, Batch batch, List<Sink.Encoded> encoded)
-      throws IOException {
+  private static void add(Sink sink, Batch batch, List<Sink.Encoded> encoded) throws IOException {
     if (batch.rowCount() > 0) {
       encoded.add(sink.encode(batch));
     } else {

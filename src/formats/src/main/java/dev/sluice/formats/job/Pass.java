@@ -1,18 +1,13 @@
 package dev.sluice.formats.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.DataException;
 import dev.sluice.Explanation;
 import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
-import dev.sluice.formats.Output;
 import dev.sluice.formats.Sink;
-import dev.sluice.formats.Source;
 import dev.sluice.formats.Workforce;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +15,6 @@ import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VarCharVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**

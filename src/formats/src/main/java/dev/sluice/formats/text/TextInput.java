@@ -58,7 +58,7 @@ public final class TextInput extends InputStream {
   }
 
   private void unwrap(Charset encoding) throws IOException {
-    PushbackInputStream start = new PushbackInputStream(stored, 4);
+    PushbackInputStream start = new PushbackInputStream(stored, NotTextException.SIGNATURE_BYTES);
     zipped = startsWith(start, GZIP_MAGIC);
     if (zipped) {
       // The JDK's stream takes a later member whose header is damaged for the end of the data.
@@ -67,9 +67,10 @@ public final class TextInput extends InputStream {
               .setInputStream(new BufferedInputStream(start, BUFFER_SIZE))
               .setDecompressConcatenated(true)
               .get();
-      start = new PushbackInputStream(members, 4);
+      start = new PushbackInputStream(members, NotTextException.SIGNATURE_BYTES);
     }
     content = start;
+    NotTextException.check(peek(start, NotTextException.SIGNATURE_BYTES));
     charset = encoding;
     for (Charset marked : List.of(UTF_8, UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE)) {
       byte[] mark = "\uFEFF".getBytes(marked);
@@ -89,9 +90,13 @@ public final class TextInput extends InputStream {
   }
 
   private static boolean startsWith(PushbackInputStream stream, byte[] prefix) throws IOException {
-    byte[] start = stream.readNBytes(prefix.length);
+    return Arrays.equals(peek(stream, prefix.length), prefix);
+  }
+
+  private static byte[] peek(PushbackInputStream stream, int length) throws IOException {
+    byte[] start = stream.readNBytes(length);
     stream.unread(start);
-    return Arrays.equals(start, prefix);
+    return start;
   }
 
   /** How many of the file's stored bytes have been read. */
@@ -122,6 +127,7 @@ public final class TextInput extends InputStream {
         switch (e) {
           case CharacterCodingException _ ->
               "some bytes are not " + charset + "; name the file's encoding with --encoding";
+          case NotTextException _ -> e.getMessage();
           default -> zipped ? "the gzip data is damaged or cut off" : e.getMessage();
         };
     return new IOException(name + ": " + reason, e);
