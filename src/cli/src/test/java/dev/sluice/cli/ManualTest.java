@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
   /** Pages whose Java needs files or libraries of its own, and is run by its module's tests. */
   private static final Set<String> JAVA_RUN_ELSEWHERE =
-      Set.of("embedding.md", "files.md", "formats.md", "spark.md");
+      Set.of("embedding.md", "files.md", "spark.md");
 
   private static final Pattern WORD = Pattern.compile("(?:'[^']*'|\"[^\"]*\"|\\S)+");
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");

@@ -16,7 +16,7 @@ import javax.tools.ToolProvider;
 import org.apache.arrow.memory.BufferAllocator;
 import org.junit.jupiter.api.Test;
 
-/** Compiles and runs the Java in the manual's pages on files and formats. */
+/** Compiles and runs the Java in the manual's page on files. */
 class ManualTest extends FileTestBase {
   private static final Pattern EXAMPLE = Pattern.compile("(?s)```java\\R(.*?)```");
   private static final Pattern FILE_NAME = Pattern.compile("\"([\\w/*]+\\.[\\w.]+\")");
@@ -24,18 +24,14 @@ class ManualTest extends FileTestBase {
   @Test
   void theExamplesWriteWhatTheySay() throws Exception {
     String orders = write("orders/all.csv", "id,total\n1,50\n2,150\n");
-    write("prices.csv", "item;price\ntea;2,5\n");
-    for (String copy : List.of("orders/1.csv.gz", "orders.parquet")) {
-      run(orders, Filter.where(), job -> job.to(Output.file(path(copy))));
-    }
+    write("prices.csv", "item;price\ntea;2,5\ncake;7,5\n");
+    run(orders, Filter.where(), job -> job.to(Output.file(path("orders/1.csv.gz"))));
 
     runExamples("files.md");
-    runExamples("formats.md");
 
     assertThat(values(path("large.parquet"))).containsExactly(List.of("2", "150"));
     assertThat(values(path("small.csv"))).containsExactly(List.of("1", "50", "total > 100"));
-    assertThat(values(path("prices.arrow"))).containsExactly(List.of("tea", "2.5"));
-    assertThat(values(path("large.arrow"))).containsExactly(List.of("2", "150"));
+    assertThat(values(path("cheap.arrow"))).containsExactly(List.of("tea", "2.5"));
   }
 
   private void runExamples(String page) throws Exception {
