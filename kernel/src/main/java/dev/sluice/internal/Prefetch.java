@@ -24,11 +24,11 @@ public final class Prefetch {
     return (long) count * CACHE_LINE * LEAST_LINES_PER_ROW < bytes;
   }
 
-  public static void all(MemorySegment segment) {
+  public static void range(MemorySegment segment, long from, int bytes) {
     MemorySegment data = Segments.local(segment);
     int loaded = 0;
-    for (int line = 0; line < (int) (data.byteSize() / CACHE_LINE); line++) {
-      loaded |= data.get(JAVA_BYTE, (long) line * CACHE_LINE);
+    for (int line = 0; line < bytes / CACHE_LINE; line++) {
+      loaded |= data.get(JAVA_BYTE, from + (long) line * CACHE_LINE);
     }
     Scratch.ofThread().sink = loaded;
   }

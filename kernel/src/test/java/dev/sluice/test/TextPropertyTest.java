@@ -113,6 +113,9 @@ class TextPropertyTest extends ArrowTest {
                   cell -> cell.contains(needle),
                   Condition.match(x, Kind.PREFIX, needle),
                   cell -> cell.startsWith(needle),
+                  Condition.or(
+                      Condition.match(x, Kind.PREFIX, "ab"), Condition.match(x, Kind.PREFIX, "ca")),
+                  cell -> cell.startsWith("ab") || cell.startsWith("ca"),
                   Condition.match(x, Kind.SUFFIX, needle),
                   cell -> cell.endsWith(needle),
                   Condition.compare(x, Op.EQ, Literal.of(needle)),

@@ -1,6 +1,7 @@
 package dev.sluice.internal.gather;
 
 import dev.sluice.internal.Segments;
+import dev.sluice.internal.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ final class Buffers implements AutoCloseable {
   private final BufferAllocator allocator;
   private final List<ArrowBuf> owned = new ArrayList<>();
 
+  private final List<Runnable> chores = new ArrayList<>();
   private @Nullable ArrowBuf block;
   private long used;
 
@@ -43,9 +45,19 @@ final class Buffers implements AutoCloseable {
     }
     ArrowBuf buffer = allocator.buffer(bytes);
     owned.add(buffer);
-    long start = FreshPages.prepare(buffer.memoryAddress(), buffer.capacity(), bytes);
+    long start = FreshPages.prepare(buffer.memoryAddress(), buffer.capacity(), bytes, chores);
     // The allocator may round up. What lies outside is stale memory, which no one should see.
     return buffer.capacity() == bytes ? buffer : buffer.slice(start, bytes);
+  }
+
+  /**
+   * Maps the pages of the buffers allocated since the last call, which makes them faster to fill.
+   */
+  void mapPages(Workers workers) {
+    if (!chores.isEmpty()) {
+      workers.run(chores.size(), () -> chore -> chores.get(chore).run());
+      chores.clear();
+    }
   }
 
   private ArrowBuf carve(long bytes) {

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,30 +30,31 @@ final class FreshPages {
 
   /**
    * Prepares some bytes of an allocation for writing, and returns their offset in it. Room to spare
-   * moves them toward the start of a huge page.
+   * moves them toward the start of a huge page. What any thread may do later, it adds to some
+   * chores.
    */
-  static long prepare(long address, long capacity, long bytes) {
+  static long prepare(long address, long capacity, long bytes, List<Runnable> chores) {
     if (bytes < LEAST_BYTES) {
       return 0;
     }
     long firstHuge = (address + HUGE_PAGE - 1) & -HUGE_PAGE;
     long endOfHuge = (address + capacity) & -HUGE_PAGE;
     if (endOfHuge <= firstHuge) {
-      populate(address, address + bytes);
+      populate(address, address + bytes, chores);
       return 0;
     }
     Linux.advise(firstHuge, endOfHuge - firstHuge, MADV_HUGEPAGE);
     long offset = Math.min(firstHuge - address, capacity - bytes) & -CACHE_LINE;
-    populate(address + offset, Math.min(firstHuge, address + offset + bytes));
-    populate(endOfHuge, address + offset + bytes);
+    populate(address + offset, Math.min(firstHuge, address + offset + bytes), chores);
+    populate(endOfHuge, address + offset + bytes, chores);
     return offset;
   }
 
   /** Maps the small pages of a range in one call, rather than with a fault for each. */
-  private static void populate(long from, long to) {
+  private static void populate(long from, long to, List<Runnable> chores) {
     long start = (from + PAGE - 1) & -PAGE;
     if (to - start >= LEAST_BYTES) {
-      Linux.advise(start, (to - start) & -PAGE, MADV_POPULATE_WRITE);
+      chores.add(() -> Linux.advise(start, (to - start) & -PAGE, MADV_POPULATE_WRITE));
     }
   }
 

@@ -111,8 +111,10 @@ final class Level {
   }
 
   void run() {
+    buffers.mapPages(workers);
     first.run(workers);
     between.forEach(Runnable::run);
+    buffers.mapPages(workers);
     second.run(workers);
   }
 }

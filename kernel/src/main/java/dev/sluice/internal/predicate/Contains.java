@@ -51,7 +51,7 @@ final class Contains implements ValueTest.Sieve {
       search = RareBytes.of(needle, column.data().asSlice(column.offsets().get(morsel.firstRow())));
     }
     if (Bits.count(live, morsel.wordCount()) * LONE_CELL_PENALTY >= morsel.rowCount()) {
-      return new StretchScan(column, needle, search).keep(morsel, live);
+      return new StretchScan(column, morsel, needle, search).keep(live);
     }
     new LoneStrings(column, needle, search).sift(morsel, live);
     return 0;

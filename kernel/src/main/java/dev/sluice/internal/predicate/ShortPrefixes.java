@@ -49,9 +49,12 @@ record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
       int rows = morsel.rowCount();
       if (values instanceof Values.Bytes column
           && column.offsets().width() == Integer.BYTES
+          && StringWords.suits(morsel, live)
           && 2 * Bits.count(live, morsel.wordCount()) > rows
           && column.offsets().get((long) morsel.firstRow() + rows)
               <= column.data().byteSize() - Long.BYTES) {
+        new StringWords(column, morsel.firstRow(), morsel.wordCount())
+            .keepLength(length, true, live);
         byte[] flags = Scratch.ofThread().flagsByRow;
         Apart.run(
             () -> flagEvery(column.offsets().from(morsel.firstRow()), column.data(), rows, flags));
@@ -62,24 +65,15 @@ record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
     };
   }
 
-  /**
-   * Looks up each cell's first bytes. One that is too short gets high bits, which no prefix has.
-   */
   private void flagEvery(Offsets starts, MemorySegment dataSegment, int rows, byte[] flags) {
     MemorySegment offsets = Segments.local(starts.segment());
     MemorySegment data = Segments.local(dataSegment);
     long mask = Bits.lowestBytes(length);
-    long signs = 0;
-    long start = starts.get(0);
     for (int row = 0; row < rows; row++) {
-      long end = offsets.get(JAVA_INT_UNALIGNED, 4L * row + 4);
-      signs |= end - start;
       flags[row] =
           (byte)
               prefixes.holds(
-                  (data.get(JAVA_LONG_UNALIGNED, start) & mask) | (end - start - length) >> 63);
-      start = end;
+                  data.get(JAVA_LONG_UNALIGNED, offsets.get(JAVA_INT_UNALIGNED, 4L * row)) & mask);
     }
-    Offsets.checkAscending(signs);
   }
 }

@@ -3,7 +3,7 @@ package dev.sluice.internal.predicate;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.sluice.Morsel;
-import dev.sluice.internal.Flags;
+import dev.sluice.internal.Bits;
 import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.Region;
 import dev.sluice.internal.Scratch;
@@ -15,57 +15,69 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** Finds a needle in strings that lie end to end, by scanning all their bytes as one text. */
-record StretchScan(Values.Bytes column, Needle needle, SearchVectors search) {
+final class StretchScan {
   /**
    * Scanning this much at a time leaves the hits in the L1 cache. Streamed data does not stay in
    * the L2.
    */
   private static final long STRETCH_BYTES = 24 * 1024;
 
-  /** Narrows a morsel's leading words to the rows with the needle, and returns how many words. */
-  int keep(Morsel morsel, long[] live) {
-    Offsets offsets = column.offsets().from(morsel.firstRow());
-    long bytes = offsets.get(morsel.rowCount()) - offsets.get(0);
-    int words = morsel.rowCount() / Long.SIZE;
+  private final MemorySegment data;
+  private final Region text;
+  private final Offsets offsets;
+  private final int words;
+  private final Needle needle;
+
+  private final Scratch scratch = Scratch.ofThread();
+
+  private final SearchVectors search;
+
+  StretchScan(Values.Bytes column, Morsel morsel, Needle needle, SearchVectors search) {
+    this.data = column.data();
+    this.text = new Region(data);
+    this.offsets = column.offsets().from(morsel.firstRow());
+    this.words = morsel.rowCount() / Long.SIZE;
+    this.needle = needle;
+    this.search = search;
+  }
+
+  /** Narrows the morsel's leading words to the rows with the needle, and returns how many words. */
+  int keep(long[] live) {
+    long bytes = offsets.get((long) words * Long.SIZE) - offsets.get(0);
     int step = Math.clamp(STRETCH_BYTES * words / Math.max(1, bytes), 1, words);
+    long[] found = scratch.borrowBitmap();
+    Arrays.fill(found, 0, words, 0);
     int done = 0;
     while (done < words
-        && scan(morsel.firstRow() + done * Long.SIZE, live, done, Math.min(step, words - done))) {
+        && scan(done * Long.SIZE, Math.min(step, words - done) * Long.SIZE, found)) {
       done = Math.min(words, done + step);
     }
+    for (int w = 0; w < done; w++) {
+      live[w] &= found[w];
+    }
+    scratch.giveBack(found);
     return done;
   }
 
   /**
-   * Searches the bytes of some words' rows as one string, and maps each hit to its row. Gives up if
-   * most rows have hits, or the bytes lie too near the end of the buffer for a vector.
+   * Searches the bytes of some rows as one string, and marks the row of each hit. Gives up if most
+   * rows have hits, or the bytes lie too near the end of the buffer for a vector.
    */
-  private boolean scan(int firstRow, long[] live, int firstWord, int words) {
-    int width = column.offsets().width();
-    MemorySegment bounds =
-        column
-            .offsets()
-            .segment()
-            .asSlice((long) firstRow * width, ((long) words * Long.SIZE + 1) * width);
-    Prefetch.all(bounds);
-    long from = column.offsets().get(firstRow);
-    long size = column.offsets().get(firstRow + (long) words * Long.SIZE) - from;
+  private boolean scan(int firstRow, int rows, long[] found) {
+    Prefetch.range(offsets.segment(), (long) firstRow * offsets.width(), rows * offsets.width());
+    long from = offsets.get(firstRow);
+    long size = offsets.get((long) firstRow + rows) - from;
     Offsets.checkAscending(size);
     if (size
-        > Math.min(
-            Integer.MAX_VALUE / 2, column.data().byteSize() - SearchVectors.overreach() - from)) {
+        > Math.min(Integer.MAX_VALUE / 2, data.byteSize() - SearchVectors.overreach() - from)) {
       return false;
     }
-    MemorySegment text = column.data().asSlice(from);
-    Scratch scratch = Scratch.ofThread();
-    int count = search.find(text, (int) size - needle.length() + 1, scratch);
-    if (count < 0 || count > 2 * words * Long.SIZE) {
+    int count = search.find(data, from, (int) size - needle.length() + 1, scratch);
+    if (count < 0 || count > 2 * rows) {
       return false;
     }
-    findRows(bounds, width, (int) from, scratch.positions, count, scratch.rows);
-    Arrays.fill(scratch.flagsByRow, 0, words * Long.SIZE, (byte) 0);
-    flagHits(bounds, width, (int) from, new Region(text.asSlice(0, size)), count, scratch);
-    Flags.keep(live, firstWord, words, scratch.flagsByRow);
+    findRows(firstRow, (int) from, scratch.positions, count, scratch.rows);
+    markHits(from, scratch.positions, count, scratch.rows, found);
     return true;
   }
 
@@ -73,33 +85,31 @@ record StretchScan(Values.Bytes column, Needle needle, SearchVectors search) {
    * Finds each place's word of rows, and then its row by a binary search with no branch. The low
    * half of a 64-bit offset is enough, as the places are less than 2 GB apart.
    */
-  private static void findRows(
-      MemorySegment offsetSegment, long width, int from, int[] places, int count, char[] rows) {
-    MemorySegment offsets = Segments.local(offsetSegment);
-    int word = 0;
+  private void findRows(int firstRow, int from, int[] places, int count, char[] rows) {
+    MemorySegment starts = Segments.local(offsets.segment());
+    long width = offsets.width();
+    int word = firstRow;
     for (int i = 0; i < count; i++) {
-      while (offsets.get(JAVA_INT_UNALIGNED, (word + Long.SIZE) * width) - from <= places[i]) {
+      while (starts.get(JAVA_INT_UNALIGNED, (word + Long.SIZE) * width) - from <= places[i]) {
         word += Long.SIZE;
       }
       rows[i] = (char) word;
     }
     for (int step = Long.SIZE / 2; step > 0; step /= 2) {
       for (int i = 0; i < count; i++) {
-        int beyond = from + places[i] - offsets.get(JAVA_INT_UNALIGNED, (rows[i] + step) * width);
+        int beyond = from + places[i] - starts.get(JAVA_INT_UNALIGNED, (rows[i] + step) * width);
         rows[i] += (char) (step & ~(beyond >> 31));
       }
     }
   }
 
-  private void flagHits(
-      MemorySegment offsetSegment, long width, int from, Region text, int count, Scratch scratch) {
-    MemorySegment offsets = Segments.local(offsetSegment);
+  private void markHits(long from, int[] places, int count, char[] rows, long[] found) {
+    MemorySegment starts = Segments.local(offsets.segment());
+    long width = offsets.width();
     for (int i = 0; i < count; i++) {
-      int place = scratch.positions[i];
-      int row = scratch.rows[i];
-      if (offsets.get(JAVA_INT_UNALIGNED, (row + 1) * width) - from - place >= needle.length()
-          && needle.isAt(text, place)) {
-        scratch.flagsByRow[row] = 1;
+      int room = starts.get(JAVA_INT_UNALIGNED, (rows[i] + 1) * width) - (int) from - places[i];
+      if (room >= needle.length() && needle.isAt(text, from + places[i])) {
+        Bits.set(found, rows[i]);
       }
     }
   }

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.sluice.internal.Apart;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
@@ -27,19 +26,25 @@ public record SearchVectors(
   }
 
   /**
-   * Lists the places before {@code end} in a thread's {@code positions}.
+   * Lists the places before {@code end}, counted from {@code start}, in a thread's {@code
+   * positions}.
    *
    * @return how many there are, or -1 if they are more than that holds
    */
-  public int find(MemorySegment data, int end, Scratch scratch) {
+  public int find(MemorySegment data, long start, int end, Scratch scratch) {
     int count = 0;
     for (int from = 0; from < end && count >= 0; from += Scratch.BLOCK_ROWS * overreach()) {
       int pairs = Math.min(Scratch.BLOCK_ROWS, Math.ceilDiv(end - from, overreach()));
-      MemorySegment stretch = data.asSlice(from);
-      Apart.run(() -> flagPairs(stretch, pairs, scratch.hits));
+      flagPairs(data, start + from, pairs, scratch.hits);
       count =
           listPlaces(
-              data, from, scratch.hitList, scratch.listHits(pairs), scratch.positions, count);
+              data,
+              start,
+              from,
+              scratch.hitList,
+              scratch.listHits(pairs),
+              scratch.positions,
+              count);
     }
     while (count > 0 && scratch.positions[count - 1] >= end) {
       count--;
@@ -51,9 +56,9 @@ public record SearchVectors(
    * Flags the pairs of vectors that may hold a place. A branch on each would be mispredicted at
    * every hit.
    */
-  private void flagPairs(MemorySegment segment, int pairs, byte[] flags) {
-    MemorySegment one = Segments.local(segment).asSlice(firstAt);
-    MemorySegment other = Segments.local(segment).asSlice(secondAt);
+  private void flagPairs(MemorySegment segment, long start, int pairs, byte[] flags) {
+    MemorySegment one = Segments.local(segment).asSlice(start + firstAt);
+    MemorySegment other = Segments.local(segment).asSlice(start + secondAt);
     int lanes = BYTES.length();
     ByteVector firsts = ByteVector.broadcast(BYTES, first);
     ByteVector seconds = ByteVector.broadcast(BYTES, second);
@@ -70,8 +75,14 @@ public record SearchVectors(
   }
 
   private int listPlaces(
-      MemorySegment segment, int from, char[] pairs, int pairCount, int[] places, int listed) {
-    MemorySegment data = Segments.local(segment);
+      MemorySegment segment,
+      long start,
+      int from,
+      char[] pairs,
+      int pairCount,
+      int[] places,
+      int listed) {
+    MemorySegment data = Segments.local(segment).asSlice(start);
     int count = listed;
     for (int i = 0; i < 2 * pairCount; i++) {
       int at = from + (2 * pairs[i >>> 1] + (i & 1)) * BYTES.length();
