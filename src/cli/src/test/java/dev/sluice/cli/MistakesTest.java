@@ -52,6 +52,14 @@ class MistakesTest {
     assertThat(Run.withInput(header + "\n", "filter", "-", "--count").lines()).containsExactly("0");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"[{\"a\":1},{\"a\":2}]", "{\"a\":1}\n{\"a\":2}\n", "[\n {\n  \"a\": 1\n }\n]\n"})
+  void jsonThatIsAlsoValidCsvIsNotReadAsThatUnasked(String json) {
+    Run.withInput(json, "filter", "-", "--count").fails(1, "--from json");
+    Run.withInput(json, "filter", "-", "--no-header", "--count").succeeds();
+  }
+
   @Test
   void aKeyFileWithoutAKnownExtensionIsCsv() throws IOException {
     assertThat(withKeys("ids.txt", "id\n1\n5\n", "id").lines()).containsExactly("2");

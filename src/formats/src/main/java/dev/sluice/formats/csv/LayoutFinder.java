@@ -138,11 +138,12 @@ final class LayoutFinder {
     return searches ? sample.tableStart() : 0;
   }
 
-  /** JSON's quotes are wrong in CSV, and advice on quotes would lead astray. */
+  /** Read between commas, JSON gives nonsense, or errors whose advice leads astray. */
   private void refuseJson(Sample sample) {
-    if (sample.fault() != null
-        && sample.rows().size() < WANTED_ROWS
+    boolean isGuessed = options.separator() == null && options.header() == null;
+    if (isGuessed
         && !options.autoLoader()
+        && (sample.dialect().separator() == ',' || sample.fault() != null)
         && Pattern.compile("[\\s\\[]*+\\{\\s*+\"").matcher(textFromLine(0)).lookingAt()) {
       throw new DataException(
           name + ": it looks like JSON, not CSV; name it .json, or say --from json");
