@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.formats.storage.Storage;
+import dev.sluice.pipeline.config.Onboarding;
 import dev.sluice.pipeline.config.Settings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -284,5 +285,31 @@ class ConfigurationTest extends PipelineTestBase {
     write("flows.yaml", flow.formatted(false));
     done(refresh());
     assertThat(rows("db.raw")).containsExactly("1|null");
+  }
+
+  private List<Fault> planFaults(String file, String warehouse) {
+    return Onboarding.plan(List.of(file), new Settings("dev", warehouse), Storage.local()).faults();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s3:/bucket/lake", "dbfs:/lake", "gs://bucket/lake", "file:///lake"})
+  void aWarehouseElsewhereIsNoLocalFolder(String warehouse) throws IOException {
+    assertThat(planFaults(write("flows.yaml", BRONZE).toString(), warehouse))
+        .singleElement()
+        .asString()
+        .contains(warehouse, "neither a folder");
+  }
+
+  @Test
+  void keysInAPathAreRefusedAndNotRepeated() throws IOException {
+    String path = "s3a://AKIA:hush/" + "hush".repeat(40) + "@bucket/a";
+    String plain = write("plain.yaml", BRONZE).toString();
+    String flows = write("flows.yaml", BRONZE.replace("dev: in", "dev: " + path)).toString();
+    String warehouse = warehouse().toString();
+    for (List<Fault> faults :
+        List.of(
+            planFaults(plain, path), planFaults(flows, warehouse), planFaults(path, warehouse))) {
+      assertThat(faults).isNotEmpty().asString().contains("://***@").doesNotContain("hush");
+    }
   }
 }

@@ -53,7 +53,8 @@ final class Documents {
     try {
       Optional<InputFile> found = storage.find(path);
       if (found.isEmpty()) {
-        faults.add(path + (storage.isFolder(path) ? " is a folder, not a file" : ": no such file"));
+        String problem = storage.isFolder(path) ? "this is a folder, not a file" : "no such file";
+        faults.add(path.equals(faults.file()) ? problem : path + ": " + problem);
         return null;
       }
       try (InputFile file = found.get();

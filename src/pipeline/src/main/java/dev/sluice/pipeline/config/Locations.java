@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Locations {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/?(?=/)");
+  private static final Pattern WITH_KEYS = Pattern.compile("s3://[^/]*[:@]");
+  private static final String HOLDS_KEYS =
+      " may hold only a bucket and a key. Set AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY or AWS_ENDPOINT_URL for the rest";
 
   private final String warehouse;
   private final @Nullable String baseDir;
@@ -59,6 +62,16 @@ final class Locations {
     return (path + "/").startsWith(folder.endsWith("/") ? folder : folder + "/");
   }
 
+  /** Java would take {@code dbfs:/lake} or {@code s3:/lake} for a folder in the current one. */
+  void checkWarehouse(String written, Faults faults) {
+    String named = "the warehouse " + Spelling.quote(written);
+    if (isUri(warehouse) && !StoragePaths.isObject(warehouse)) {
+      faults.add(named + " is neither a folder of this machine nor s3://BUCKET/KEY");
+    } else if (WITH_KEYS.matcher(warehouse).lookingAt()) {
+      faults.add(named + HOLDS_KEYS);
+    }
+  }
+
   /** The folder of a table whose names are known to be plain. */
   String inWarehouse(List<String> names) {
     return normal(warehouse + "/" + String.join("/", names));
@@ -83,6 +96,8 @@ final class Locations {
       if (isUri(path) && !StoragePaths.isObject(path)) {
         faults.add(
             named + " is not on this machine or in S3; give it a folder with --map-path FROM=TO");
+      } else if (WITH_KEYS.matcher(path).lookingAt()) {
+        faults.add(named + HOLDS_KEYS);
       } else if (writes
           && mapped == null
           && (!isWithin(path, warehouse) || path.equals(warehouse))) {

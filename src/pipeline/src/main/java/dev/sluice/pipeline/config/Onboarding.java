@@ -43,6 +43,7 @@ public final class Onboarding {
   /** The plan for the selected flows and layers of some files, with every fault found in them. */
   public static Plan plan(List<String> files, Settings settings, Storage storage) {
     Onboarding onboarding = new Onboarding(files, settings, storage);
+    onboarding.context.locations().checkWarehouse(settings.warehouse(), onboarding.all);
     files.forEach(onboarding::read);
     return onboarding.plan();
   }
