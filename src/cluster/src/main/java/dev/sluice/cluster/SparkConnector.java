@@ -13,17 +13,22 @@ import org.apache.spark.sql.SparkSession;
 
 /** Starts the Spark application of {@code sluice run --master}. */
 public final class SparkConnector implements Cluster.Connector {
-  /** What says where S3 is and who asks, without naming a file or socket of this machine. */
-  private static final List<String> S3_VARIABLES =
+  private static final String EXECUTORS = "spark.executorEnv.";
+
+  /**
+   * What says where S3 is and who asks, without naming a file or socket of this machine. A group
+   * goes whole or not at all: the driver's token would spoil keys that were set for the executors.
+   */
+  private static final List<List<String>> S3_VARIABLES =
       List.of(
-          "AWS_ENDPOINT_URL",
-          "AWS_ENDPOINT_URL_S3",
-          "AWS_REGION",
-          "AWS_DEFAULT_REGION",
-          "AWS_ACCESS_KEY_ID",
-          "AWS_SECRET_ACCESS_KEY",
-          "AWS_SESSION_TOKEN",
-          "AWS_EC2_METADATA_DISABLED");
+          List.of("AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"),
+          List.of("AWS_REGION", "AWS_DEFAULT_REGION"),
+          List.of("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"),
+          List.of("AWS_EC2_METADATA_DISABLED"),
+          List.of("AWS_MAX_ATTEMPTS"),
+          List.of("AWS_RETRY_MODE"),
+          List.of("AWS_REQUEST_CHECKSUM_CALCULATION"),
+          List.of("AWS_RESPONSE_CHECKSUM_VALIDATION"));
 
   /** For {@link java.util.ServiceLoader}. */
   public SparkConnector() {}
@@ -50,10 +55,12 @@ public final class SparkConnector implements Cluster.Connector {
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
     // Java spells file names by the locale, and a daemon's may know only ASCII.
-    conf.setIfMissing("spark.executorEnv.LC_ALL", "C.UTF-8");
-    for (String name : usesS3(plan) ? S3_VARIABLES : List.<String>of()) {
-      if (environment.containsKey(name)) {
-        conf.setIfMissing("spark.executorEnv." + name, environment.get(name));
+    conf.setIfMissing(EXECUTORS + "LC_ALL", "C.UTF-8");
+    for (List<String> group : usesS3(plan) ? S3_VARIABLES : List.<List<String>>of()) {
+      if (group.stream().noneMatch(name -> conf.contains(EXECUTORS + name))) {
+        group.stream()
+            .filter(environment::containsKey)
+            .forEach(name -> conf.set(EXECUTORS + name, environment.get(name)));
       }
     }
     return conf;

@@ -22,6 +22,10 @@ class SparkConnectorTest {
           "here",
           "AWS_SECRET_ACCESS_KEY",
           "key",
+          "AWS_SESSION_TOKEN",
+          "token",
+          "AWS_REQUEST_CHECKSUM_CALCULATION",
+          "when_required",
           "AWS_PROFILE",
           "mine",
           "HOME",
@@ -46,6 +50,24 @@ class SparkConnectorTest {
     assertThat(executorEnvironment("/warehouse/t", Map.of())).isEmpty();
     assertThat(
             executorEnvironment("s3://bucket/t", Map.of("spark.executorEnv.AWS_REGION", "there")))
-        .isEqualTo(Map.of("AWS_REGION", "there", "AWS_SECRET_ACCESS_KEY", "key"));
+        .isEqualTo(
+            Map.of(
+                "AWS_REGION",
+                "there",
+                "AWS_SECRET_ACCESS_KEY",
+                "key",
+                "AWS_SESSION_TOKEN",
+                "token",
+                "AWS_REQUEST_CHECKSUM_CALCULATION",
+                "when_required"));
+  }
+
+  @Test
+  void theDriversTokenIsNotMixedWithTheExecutorsKeys() {
+    assertThat(
+            executorEnvironment(
+                "s3://bucket/t", Map.of("spark.executorEnv.AWS_SECRET_ACCESS_KEY", "own")))
+        .containsEntry("AWS_SECRET_ACCESS_KEY", "own")
+        .doesNotContainKey("AWS_SESSION_TOKEN");
   }
 }
