@@ -41,17 +41,19 @@
       <directoryMode>0755</directoryMode>
       <excludes>
         <exclude>dev.sluice:sluice-cluster</exclude>
+        <exclude>dev.sluice:sluice-spark</exclude>
       </excludes>
     </dependencySet>
-    <!-- Off the class path, as it needs Spark. -->
+    <!-- Off the class path, as they need Spark. -->
     <dependencySet>
       <outputDirectory>lib/spark</outputDirectory>
-      <outputFileNameMapping>sluice-cluster.jar</outputFileNameMapping>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
       <includes>
         <include>dev.sluice:sluice-cluster</include>
+        <include>dev.sluice:sluice-spark</include>
       </includes>
     </dependencySet>
   </dependencySets>

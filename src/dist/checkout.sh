@@ -78,11 +78,12 @@ rebuild() {
   done
 }
 
-# Only --master needs this jar, and compiling it downloads Spark.
+# Only --master needs these jars, and compiling them downloads Spark.
 add_cluster_jar() {
   echo 'sluice: building the part that runs on Spark...' >&2
   compile cluster || build_failed
   mkdir -p "$lib/spark"
+  cp "$home/src/spark/target/sluice-spark.jar" "$lib/spark"
   cp "$home/src/cluster/target/sluice-cluster.jar" "$lib/spark/draft"
   mv "$lib/spark/draft" "$lib/spark/sluice-cluster.jar"
 }

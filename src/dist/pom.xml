@@ -33,6 +33,16 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-spark</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Brotli4j brings only the native code for the machine that builds. -->
     <dependency>
       <groupId>com.aayushatharva.brotli4j</groupId>

@@ -61,6 +61,7 @@
   </dependencies>
 
   <build>
+    <finalName>${project.artifactId}</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -72,7 +73,7 @@
             <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
           </environmentVariables>
           <systemPropertyVariables>
-            <sluice.spark.jar>${project.build.directory}/${project.build.finalName}-all.jar</sluice.spark.jar>
+            <sluice.spark.jar>${project.build.directory}/${project.artifactId}-${project.version}-all.jar</sluice.spark.jar>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -53,7 +53,7 @@ public final class SparkSubmit {
     List<String> command = new ArrayList<>(List.of(script().toString(), "--master", master));
     Path links = Files.createTempDirectory("sluice-spark");
     links.toFile().deleteOnExit();
-    String cluster = link(clusterJar(), links);
+    String cluster = link(present(clusterJar()), links);
     command.addAll(List.of("--deploy-mode", "client", "--name", "sluice run"));
     settings.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
     command.addAll(
@@ -97,7 +97,10 @@ public final class SparkSubmit {
 
   /** Sluice's part that needs Spark, which the launcher keeps off the class path. */
   private static Path clusterJar() {
-    Path jar = Path.of(System.getProperty("sluice.cluster.jar", "sluice-cluster.jar"));
+    return Path.of(System.getProperty("sluice.cluster.jar", "sluice-cluster.jar"));
+  }
+
+  private static Path present(Path jar) {
     if (!Files.isRegularFile(jar)) {
       throw new UsageException(RunCommand.MASTER + " needs " + jar + ", which is missing");
     }
@@ -107,6 +110,7 @@ public final class SparkSubmit {
   /** The option replaces spark.jars, so it has to repeat those. */
   private static String libraries(Map<String, String> settings, Path links) throws IOException {
     List<String> jars = new ArrayList<>();
+    jars.add(link(present(clusterJar().resolveSibling("sluice-spark.jar")), links));
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       Path jar = Path.of(entry);
       if (!IN_SPARK.matcher(String.valueOf(jar.getFileName())).matches()) {

@@ -52,8 +52,9 @@ class LauncherTest {
         if [ -s src/cli/src/main/B.java ]; then echo '[ERROR] B.java does not compile'; exit 1; fi
         sleep 0.2
         for word; do case $word in -Dlauncher.lib=*) mkdir -p "${word#*=}" ;; esac; done
-        module=${4#src/}
-        mkdir -p src/$module/target && : >src/$module/target/sluice-$module.jar
+        for module in ${4#src/} spark; do
+          mkdir -p src/$module/target && : >src/$module/target/sluice-$module.jar
+        done
         """);
   }
 

@@ -67,22 +67,20 @@ final class Query {
     Order order = task.orders().getFirst();
     Rules rules = order.stage().rules();
     var select = new SelectList(order.stage().select(task.reading().schema()), rows);
-    List<Expression> conditions = rules.conditions().stream().map(select::condition).toList();
     // A subquery refers to columns in ways that cannot be replaced by their definitions.
-    boolean hasSubquery =
-        Plans.hasSubquery(select.plan())
-            || conditions.stream().anyMatch(SubqueryExpression::hasSubquery);
-    rows = Plans.frame(rows.sparkSession(), hasSubquery ? select.plan() : putOff(select.plan()));
+    LogicalPlan plan = select.plan();
+    rows = Plans.frame(rows.sparkSession(), Plans.hasSubquery(plan) ? plan : putOff(plan));
 
     List<Column> verdicts = new ArrayList<>();
     Column passed = lit(true);
-    for (Expression clause : conditions.subList(0, rules.where().size())) {
-      passed = add(when(passed, column(clause)));
+    for (String clause : rules.where()) {
+      passed = add(when(passed, condition(select, clause, passed)));
       verdicts.add(passed);
     }
     Column isWritten = passed;
     for (Expectation rule : rules.expectations()) {
-      Column met = add(when(passed, coalesce(column(conditions.get(verdicts.size())), lit(false))));
+      Column met =
+          add(when(passed, coalesce(condition(select, rule.condition(), passed), lit(false))));
       verdicts.add(met);
       if (withholdsRow(rule, task)) {
         isWritten = isWritten.and(met);
@@ -98,6 +96,21 @@ final class Query {
     }
     columns.addAll(verdicts);
     return rows.select(columns.toArray(Column[]::new));
+  }
+
+  /** A subquery becomes a join that meets every row, so it is shown NULLs for the settled ones. */
+  private Column condition(SelectList select, String sql, Column isLive) {
+    Expression condition = select.condition(sql);
+    if (!SubqueryExpression.hasSubquery(condition)) {
+      return column(condition);
+    }
+    List<Column> columns = new ArrayList<>(List.of(col("*")));
+    select.scope().forEach(own -> columns.add(when(isLive, column(own)).as(own.name())));
+    int before = rows.columns().length;
+    rows = rows.select(columns.toArray(Column[]::new));
+    List<Attribute> all = Plans.output(Plans.of(rows));
+    return ExpressionUtils.column(
+        select.condition(sql, Plans.project(all.subList(before, all.size()), Plans.of(rows))));
   }
 
   /** Whether no table gets a row that fails a rule. */

@@ -3,6 +3,8 @@ package dev.sluice.cluster;
 import dev.sluice.DataException;
 import dev.sluice.pipeline.run.Delivery;
 import dev.sluice.pipeline.run.InputRows;
+import dev.sluice.pipeline.run.Piece;
+import dev.sluice.pipeline.run.Reading;
 import dev.sluice.pipeline.run.Task;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,8 +13,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.vectorized.ConstantColumnVector;
 import org.apache.spark.sql.types.DataTypes;
@@ -30,6 +32,7 @@ final class RowReader implements Iterator<InternalRow> {
   private static final ThreadLocal<RowReader> CURRENT = new ThreadLocal<>();
 
   private final InputRows input;
+  private final Reading reading;
   private final List<Integer> columns;
   private final ColumnVector[] vectors;
   private final ColumnarBatch batch;
@@ -38,10 +41,11 @@ final class RowReader implements Iterator<InternalRow> {
   private int next;
   private boolean ended;
 
-  private RowReader(InputRows input, Schema schema, List<Integer> columns) {
+  private RowReader(InputRows input, Reading reading, List<Integer> columns) {
     this.input = input;
+    this.reading = reading;
     this.columns = columns;
-    vectors = new ColumnVector[schema.getFields().size()];
+    vectors = new ColumnVector[reading.schema().getFields().size()];
     var unread = new ConstantColumnVector(0, DataTypes.NullType);
     unread.setNull();
     Arrays.fill(vectors, unread);
@@ -62,7 +66,7 @@ final class RowReader implements Iterator<InternalRow> {
           }
         };
     TaskContext.get().addTaskCompletionListener(closer);
-    var reader = new RowReader(input, task.reading().schema(), columns);
+    var reader = new RowReader(input, task.reading(), columns);
     CURRENT.set(reader);
     return reader;
   }
@@ -92,6 +96,10 @@ final class RowReader implements Iterator<InternalRow> {
     }
     ended = rows == null;
     if (rows != null) {
+      // This is where input_file_name() and its kin look.
+      Piece piece = rows.piece();
+      InputFileBlockHolder.set(
+          reading.locate(piece.file()), piece.from(), Math.max(0, piece.size()));
       for (int i = 0; i < columns.size(); i++) {
         vectors[columns.get(i)] = new ArrowColumnVector(rows.batch().getVector(i));
       }

@@ -5,6 +5,7 @@ import dev.sluice.internal.Spelling;
 import dev.sluice.pipeline.Reach;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.run.Dialect;
+import dev.sluice.spark.internal.plan.Corrections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -26,6 +28,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.GeographyType;
 import org.apache.spark.sql.types.GeometryType;
 import org.apache.spark.sql.types.StructField;
@@ -42,24 +45,32 @@ final class SelectList implements Dialect.Select {
   /** Gives the list's columns, then those of the source unless the list aggregates them. */
   private final LogicalPlan plan;
 
-  private final Dataset<Row> scope;
+  private final LogicalPlan scope;
 
   /** Throws an {@link InvalidStepException} that names the last expression, if any is not valid. */
   SelectList(List<String> expressions, Dataset<Row> source) {
     spark = source.sparkSession();
     Dataset<Row> selected;
     try {
-      selected = analyse(() -> source.selectExpr(expressions.toArray(String[]::new)));
+      selected = select(source, expressions.stream());
       schema = analyse(() -> arrowSchema(selected.schema()));
     } catch (InvalidStepException e) {
       throw new InvalidStepException(
           "expression " + Spelling.quote(expressions.getLast()) + ": " + e.reason());
     }
     Stream<String> own = Stream.of(source.columns()).map(Stage::quoted);
-    String[] both = Stream.concat(expressions.stream(), own).toArray(String[]::new);
     boolean aggregates = Plans.of(selected).exists(node -> node instanceof Aggregate);
-    plan = Plans.of(aggregates ? selected : analyse(() -> source.selectExpr(both)));
-    scope = Plans.frame(spark, Plans.project(visible(aliases(expressions)), plan));
+    plan =
+        Plans.of(aggregates ? selected : select(source, Stream.concat(expressions.stream(), own)));
+    scope = Plans.project(visible(aliases(expressions)), plan);
+  }
+
+  private static Dataset<Row> select(Dataset<Row> source, Stream<String> expressions) {
+    Column[] columns =
+        expressions
+            .map(sql -> ExpressionUtils.column(parse(source.sparkSession(), sql)))
+            .toArray(Column[]::new);
+    return analyse(() -> source.select(columns));
   }
 
   private static Schema arrowSchema(StructType columns) {
@@ -132,21 +143,34 @@ final class SelectList implements Dialect.Select {
     return Plans.output(plan).subList(0, schema.getFields().size());
   }
 
+  /** The columns of the {@link #plan} that a condition sees. */
+  List<Attribute> scope() {
+    return Plans.output(scope);
+  }
+
   /** A condition on the columns of the {@link #plan}. */
   Expression condition(String sql) {
+    return condition(sql, scope);
+  }
+
+  /** A condition on other columns, which have the names of the {@link #scope}. */
+  Expression condition(String sql, LogicalPlan columns) {
+    Expression parsed = parse(spark, sql);
     // Spark would take the last word of "a > 1 b" for a name, and drop it.
-    if (parse(spark, sql) instanceof Alias alias) {
+    if (parsed instanceof Alias alias) {
       throw new InvalidStepException("syntax error at " + Spelling.quote(alias.name()));
     }
-    if (Plans.of(analyse(() -> scope.filter(sql))) instanceof Filter filter) {
-      return filter.condition();
+    if (Plans.of(analyse(() -> Plans.frame(spark, new Filter(parsed, columns))))
+        instanceof Filter filter) {
+      return Corrections.afterAnalysis(filter.condition());
     }
     throw new InvalidStepException(
         "a condition cannot aggregate; give the value a name in select_exp");
   }
 
   static Expression parse(SparkSession spark, String sql) {
-    return analyse(() -> spark.sessionState().sqlParser().parseExpression(sql));
+    return Corrections.beforeAnalysis(
+        analyse(() -> spark.sessionState().sqlParser().parseExpression(sql)));
   }
 
   private static <T> T analyse(Callable<T> step) {

@@ -6,9 +6,11 @@ import dev.sluice.delta.DeltaTable;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.s3server.S3Server;
+import dev.sluice.spark.SparkFilter;
 import dev.sluice.sparkpeer.SparkProcess;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +35,7 @@ class CommandIT extends PipelineTestBase {
   private static final Pattern DELTA = Pattern.compile("(delta|unitycatalog)-.*");
   private static final Pattern TESTS =
       Pattern.compile(
-          ".*(src.cluster.target|-tests\\.jar|junit|assertj|surefire|bench.spark|s3-server|delta-spark|unitycatalog).*");
+          ".*(src.(cluster|spark).target|-tests\\.jar|junit|assertj|surefire|bench.spark|s3-server|delta-spark|unitycatalog).*");
 
   private Process command;
 
@@ -70,7 +72,14 @@ class CommandIT extends PipelineTestBase {
                     jar -> Files.exists(home.resolve("jars").resolve(Path.of(jar).getFileName())),
                     Collectors.joining(File.pathSeparator)));
     List<String> words = new ArrayList<>(List.of(java, "-Xbootclasspath/a:" + inSpark.get(true)));
-    words.add("-Dsluice.cluster.jar=" + Path.of("target/sluice-cluster.jar").toAbsolutePath());
+    Path cluster =
+        Files.copy(Path.of("target/sluice-cluster.jar"), home.resolve("sluice-cluster.jar"));
+    Files.copy(
+        Path.of(
+            URI.create(
+                SparkFilter.class.getProtectionDomain().getCodeSource().getLocation().toString())),
+        home.resolve("sluice-spark.jar"));
+    words.add("-Dsluice.cluster.jar=" + cluster);
     words.addAll(
         List.of("-cp", inSpark.get(false), "dev.sluice.cli.Sluice", "run", folder + "/flows.yaml"));
     words.addAll(

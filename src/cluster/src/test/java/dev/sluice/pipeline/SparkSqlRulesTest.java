@@ -7,6 +7,7 @@ import dev.sluice.pipeline.config.Onboarding;
 import dev.sluice.pipeline.run.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -172,6 +173,42 @@ class SparkSqlRulesTest extends PipelineTestBase {
     SharedSpark.session().range(4).createOrReplaceGlobalTempView("wanted");
     succeed();
     assertThat(rows("db.clean")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void aSubqueryMeetsNoSettledRowAndKeepsItsNulls() throws IOException {
+    for (String clause :
+        List.of(
+            "k IN (SELECT id FROM range(8))",
+            "k NOT IN (SELECT id FROM range(8, 10))",
+            "(SELECT max(r.id) FROM range(10) r WHERE r.id = k) < 8")) {
+      silver("id, int(n) AS k", "id > 1, '" + clause + "'");
+      assertThat(succeed().getLast().counts().waterfall().filters())
+          .extracting(step -> step.afterCount() + "/" + step.nullCount())
+          .as(clause)
+          .containsExactly("3/0", "1/1");
+      assertThat(rows("db.clean")).containsExactly("2|7");
+    }
+  }
+
+  @Test
+  void aNullIsNotBelowANumberBeyondBigint() throws IOException {
+    silver(
+        "id, 'nullif(id, 1) < 99999999999999999999 AS low'",
+        lambda("id < 4") + ", 'nullif(id, 2) > -99999999999999999999'");
+    succeed();
+    assertThat(rows("db.clean")).containsExactly("1|null", "3|true");
+  }
+
+  @Test
+  void aRowKnowsItsFile() throws IOException {
+    write("flows.yaml", BRONZE + DDL + RULES + SILVER);
+    write("in/b.csv", "id,n\n5,a\n");
+    write("rules.yaml", "expect_or_drop: {late: \"input_file_name() LIKE '%/in/b.csv'\"}");
+    silver("input_file_name() AS file", "");
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("5|a|null");
+    assertThat(rows("db.clean")).map(Path::of).singleElement().matches(Files::isRegularFile);
   }
 
   @Test

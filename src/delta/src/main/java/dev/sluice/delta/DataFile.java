@@ -78,7 +78,8 @@ public final class DataFile implements Serializable {
     return value == null || value.isEmpty() ? null : value;
   }
 
-  String locate(String table) {
+  /** Its whole path, given the table's. */
+  public String locate(String table) {
     URI uri = URI.create(path);
     if (uri.getScheme() != null && !uri.getScheme().equals("file")) {
       return uri.getScheme() + ":" + uri.getSchemeSpecificPart();

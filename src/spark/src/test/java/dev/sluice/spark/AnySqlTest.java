@@ -15,12 +15,14 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.roaringbitmap.RoaringBitmap;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** What the embedded engine lacks is left to Spark, and what neither has is refused. */
 class AnySqlTest extends OnSpark {
@@ -46,6 +48,8 @@ class AnySqlTest extends OnSpark {
           n IN (SELECT * FROM VALUES (1), (NULL))           => n IN (1, NULL)
           (tiny, 1) IN (SELECT 7, 1)                        => tiny = 7
           EXISTS (SELECT 1 FROM range(3) r WHERE r.id = n)  => n BETWEEN 0 AND 2
+          typeof(n) = 'int' AND big < 99999999999999999999  => big < 99999999999999999999
+          (SELECT big > -1e20BD)                            => big > -1e20BD
           twice(n) > 9                                      => n * 2 > 9
           thrice(n) > 9                                     => n * 3 > 9
           """)
@@ -147,6 +151,16 @@ class AnySqlTest extends OnSpark {
         .isInstanceOf(DataException.class)
         .hasMessageStartingWith("step 2 (s > 5): ");
     assertThat(result.waterfallIfCounted()).isEmpty();
+  }
+
+  @Test
+  void rowsOfAnotherSessionJoinThoseOfTheDefaultOneAsInForeachBatch() {
+    SPARK
+        .experimental()
+        .extraStrategies_$eq(CollectionConverters.asScala(List.<SparkStrategy>of()).toList());
+    Dataset<Row> batch = SPARK.newSession().range(10).toDF();
+    Dataset<Row> kept = SparkFilter.apply(batch, Filter.where("id > 2")).rows();
+    assertThat(SPARK.range(5).join(kept, "id").count()).isEqualTo(2);
   }
 
   @Test

@@ -29,10 +29,12 @@ public final class InputRows implements Closeable {
   /**
    * A batch, which is valid until the next is asked for.
    *
+   * @param piece what it was read from
    * @param live the rows that are not deleted
    * @param place tells where a row is, as in {@code orders.csv, line 12}
    */
-  public record Rows(VectorSchemaRoot batch, Selection live, LongFunction<String> place) {}
+  public record Rows(
+      VectorSchemaRoot batch, Piece piece, Selection live, LongFunction<String> place) {}
 
   InputRows(Feed feed, List<Piece> pieces, List<Integer> columns, BufferAllocator allocator) {
     this.feed = feed;
@@ -62,7 +64,8 @@ public final class InputRows implements Closeable {
   }
 
   private Rows rows(ChainedScan.Link link) throws IOException {
-    Batch batch = feed.read(pieces.get(link.sourceIndex()).file(), link, columns);
+    Piece piece = pieces.get(link.sourceIndex());
+    Batch batch = feed.read(piece.file(), link, columns);
     read = batch;
     plain =
         Batch.build(
@@ -74,7 +77,7 @@ public final class InputRows implements Closeable {
                     batch.dictionaries(),
                     DeltaTypes.stored(feed.schema().getFields().get(columns.get(i)), null)));
     Selection live = Objects.requireNonNullElse(link.start(), Selection.all(batch.rowCount()));
-    return new Rows(plain.rows(), live, link::place);
+    return new Rows(plain.rows(), piece, live, link::place);
   }
 
   private void release() {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -20,6 +21,9 @@ import org.apache.arrow.vector.types.pojo.Schema;
 public sealed interface Reading {
   /** The columns. */
   Schema schema();
+
+  /** A file's whole path. */
+  String locate(SourceFile file);
 
   /** Whether a file may be read in {@linkplain Piece pieces}. */
   boolean splits(SourceFile file);
@@ -46,6 +50,11 @@ public sealed interface Reading {
     @Override
     public Schema schema() {
       return layout.schema();
+    }
+
+    @Override
+    public String locate(SourceFile file) {
+      return Objects.requireNonNull(files.get(file)).locate(layout.path());
     }
 
     @Override
@@ -78,6 +87,11 @@ public sealed interface Reading {
         fields.addAll(SparkSql.schema(Input.Columns.METADATA + METADATA_TYPE).getFields());
       }
       return new Schema(fields);
+    }
+
+    @Override
+    public String locate(SourceFile file) {
+      return root + file.path();
     }
 
     /** Where a record of text starts, and on which line, shows only from the file's start. */

@@ -23,7 +23,19 @@ final class SieveStrategy extends SparkStrategy {
 
   private SieveStrategy() {}
 
-  static synchronized void addTo(SparkSession session) {
+  /**
+   * The session of a stream's batch is a copy of the default one, and its rows are often joined or
+   * merged with that one's, which then plans the query.
+   */
+  static void addTo(SparkSession session) {
+    teach(session);
+    var usual = SparkSession.getDefaultSession();
+    if (usual.isDefined()) {
+      teach(usual.get());
+    }
+  }
+
+  private static synchronized void teach(SparkSession session) {
     ExperimentalMethods hooks = session.experimental();
     List<SparkStrategy> strategies = new ArrayList<>(Scala.list(hooks.extraStrategies()));
     if (!strategies.contains(INSTANCE)) {

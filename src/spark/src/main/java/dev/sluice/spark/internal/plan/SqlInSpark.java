@@ -56,7 +56,7 @@ final class SqlInSpark {
       var _ =
           ConstantFolding.apply(
               ReplaceExpressions.apply(new Filter(condition, new OneRowRelation())));
-      return InSubqueries.threeValued(condition);
+      return Corrections.afterAnalysis(condition);
     } catch (Exception e) { // Scala throws checked exceptions that it does not declare.
       throw refusal(e);
     }
@@ -100,7 +100,7 @@ final class SqlInSpark {
   }
 
   private Expression parse(String text) throws ParseException {
-    return session.sessionState().sqlParser().parseExpression(text);
+    return Corrections.beforeAnalysis(session.sessionState().sqlParser().parseExpression(text));
   }
 
   /** The aliases of a select list, and the columns that they do not hide. */

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Row;
@@ -35,9 +34,6 @@ import org.apache.spark.sql.execution.SparkPlan;
  * every step that it can evaluate with the same meaning.
  */
 final class StepPlanner {
-  /** Spark compares an integer with a constant beyond BIGINT as if it could not be NULL. */
-  private static final Pattern HUGE_NUMBER = Pattern.compile("\\d{19}|\\d[eE]\\+?\\d+[bB][dD]");
-
   private final List<Attribute> columns;
   private final Schema schema;
   private final SparkPlan physical;
@@ -137,9 +133,6 @@ final class StepPlanner {
   }
 
   private Optional<Expression> asWritten(SqlPlanner sql) {
-    if (HUGE_NUMBER.matcher(sql.condition() + sql.select()).find()) {
-      return Optional.empty();
-    }
     try {
       return Optional.of(spark.resolve(sql));
     } catch (InvalidStepException e) {

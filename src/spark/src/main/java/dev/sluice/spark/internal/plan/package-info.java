@@ -1,4 +1,6 @@
-/** Puts steps into Spark's query plans. Classes are public here only for Spark to reach them. */
+/**
+ * Puts steps into Spark's query plans. Classes are public here only for Spark and for pipelines.
+ */
 @NullMarked
 package dev.sluice.spark.internal.plan;
 
