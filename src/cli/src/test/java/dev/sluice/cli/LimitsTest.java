@@ -43,6 +43,7 @@ class LimitsTest {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.add("-Dsluice.root=" + System.getProperty("sluice.root"));
     command.addAll(List.of("-Xmx512m", "-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(LimitsTest.class.getName(), scratch.toString()));
     Run run = Run.of(new ProcessBuilder(command).redirectErrorStream(true).start());

@@ -308,7 +308,12 @@ class ConfigurationTest extends PipelineTestBase {
     String warehouse = warehouse().toString();
     for (List<Fault> faults :
         List.of(
-            planFaults(plain, path), planFaults(flows, warehouse), planFaults(path, warehouse))) {
+            planFaults(plain, path),
+            planFaults(flows, warehouse),
+            planFaults(path, warehouse),
+            Onboarding.plan(
+                    List.of(flows), mapping(Map.of(path, folder.toString())), Storage.local())
+                .faults())) {
       assertThat(faults).isNotEmpty().asString().contains("://***@").doesNotContain("hush");
     }
   }

@@ -96,7 +96,8 @@ final class Locations {
       if (isUri(path) && !StoragePaths.isObject(path)) {
         faults.add(
             named + " is not on this machine or in S3; give it a folder with --map-path FROM=TO");
-      } else if (WITH_KEYS.matcher(path).lookingAt()) {
+      } else if (WITH_KEYS.matcher(path).lookingAt() || WITH_KEYS.matcher(resolved).lookingAt()) {
+        // Even a path that is mapped away is recorded in its table.
         faults.add(named + HOLDS_KEYS);
       } else if (writes
           && mapped == null
