@@ -100,25 +100,35 @@ public final class CsvSink implements Sink {
       needed |= needsQuotes[bytes[at] & 0xFF];
     }
     if (needed) {
-      byte[] cell = Arrays.copyOfRange(bytes, start, end);
-      text.truncate(start);
-      text.append(QUOTE);
-      for (int at = 0; at < cell.length; at++) {
-        if (cell[at] == QUOTE) {
-          text.append(QUOTE);
-        }
-        text.append(cell, at, 1);
-      }
-      text.append(QUOTE);
+      quote(text, start);
     }
+  }
+
+  private static void quote(TextBuffer text, int start) {
+    byte[] cell = Arrays.copyOfRange(text.array(), start, text.length());
+    text.truncate(start);
+    text.append(QUOTE);
+    for (int at = 0; at < cell.length; at++) {
+      if (cell[at] == QUOTE) {
+        text.append(QUOTE);
+      }
+      text.append(cell, at, 1);
+    }
+    text.append(QUOTE);
   }
 
   private void writeHeader(List<Field> fields) throws IOException {
     TextBuffer text = new TextBuffer();
     for (int column = 0; column < fields.size(); column++) {
       int start = text.length();
-      text.append(Objects.requireNonNullElse(fields.get(column).getName(), ""));
-      quoteIfNeeded(text, start);
+      String name = Objects.requireNonNullElse(fields.get(column).getName(), "");
+      text.append(name);
+      // Bare, such a name would tell Excel and Sluice the separator.
+      if ((name + separator).startsWith("sep=")) {
+        quote(text, start);
+      } else {
+        quoteIfNeeded(text, start);
+      }
       text.append(column + 1 < fields.size() ? separator : '\n');
     }
     new EncodedBytes(channel, text.array(), text.length()).write();

@@ -61,6 +61,7 @@ public class InferenceFuzzTest {
         "\uFEFFsep=;\r\nname;note\r\n\"a\"\"b\";\"two\r\nlines\"\r\n\"\";\r\n",
         "Export of today\n\nx, y,\n1, 2,\n3, 4,\n,,\n",
         "1,2024-01-01\n2,2024-01-02\n",
+        "\"sep=e\"\nx\n",
         "only\n1\n\n2\n\n",
         "{\"a\":1,\"b\":\"2024-03-14\",\"c\":[1.5,null]}\n{\"a\":1e3,\"d\":{\"e\":true}}\n",
         "[{\"a\":12345678901234567890,\"b\":NaN},\n {\"a\":\"\\u00e9\",\"b\":0.10000000000000000001}]");
