@@ -33,6 +33,8 @@ final class LayoutFinder {
   /** Tabs and semicolons come first, as they are seldom in cells by chance and commas often are. */
   private static final char[] SEPARATORS = {'\t', ';', ',', '|'};
 
+  private static final Pattern SEPARATOR_LINE = Pattern.compile("sep=[^\\r\\n][\\r\\n]");
+
   private final String name;
   private final ReadOptions options;
   private final char usualSeparator;
@@ -76,10 +78,8 @@ final class LayoutFinder {
     skippedLines = Objects.requireNonNullElse(options.skipLines(), 0);
     String text = textFromLine(skippedLines);
     // Excel reads the separator from a first line such as "sep=;".
-    if (!options.autoLoader()
-        && text.startsWith("sep=")
-        && (text.startsWith("\n", 5) || text.startsWith("\r", 5))) {
-      separator = separator != null ? separator : text.charAt(4);
+    if (!options.autoLoader() && SEPARATOR_LINE.matcher(text).lookingAt()) {
+      separator = separator != null ? separator : named(text.charAt(4));
       text = textFromLine(++skippedLines);
     }
     if (separator != null || options.autoLoader()) {
@@ -110,6 +110,14 @@ final class LayoutFinder {
     boolean widerThanCommas =
         best.dialect().separator() == ',' && next.usualWidth() > best.usualWidth();
     return next.usualRows() == best.usualRows() && widerThanCommas ? next : best;
+  }
+
+  private char named(char separator) {
+    if (separator == options.quote() || !isStructural(separator)) {
+      throw new DataException(
+          name + ": its sep= line must name an ASCII character other than the quote");
+    }
+    return separator;
   }
 
   private Sample sample(String text, char separator) {
