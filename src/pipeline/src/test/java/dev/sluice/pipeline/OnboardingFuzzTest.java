@@ -41,6 +41,8 @@ public class OnboardingFuzzTest {
       files.append('\f').append(Files.readString(example.resolve(name)));
     }
     return List.of(
+        "!%20 x",
+        "!%A",
         files.toString(),
         """
         [{"data_flow_id": 1, "source_format": "delta", "overwrite": "false",

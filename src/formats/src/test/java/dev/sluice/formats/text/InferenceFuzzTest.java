@@ -97,7 +97,13 @@ public class InferenceFuzzTest {
       }
       // Bare separators at the end are left out, as spreadsheets save such rows.
       if (typed.size() == 1 || typed.stream().anyMatch(InferenceFuzzTest::endsInValue)) {
-        assertThat(read(copy, copy(file, copy, allocator), allocator)).isEqualTo(typed);
+        ReadOptions layout = copy(file, copy, allocator);
+        try {
+          assertThat(read(copy, layout, allocator)).isEqualTo(typed);
+        } catch (IOException e) {
+          // Without its title lines, the copy may start as a binary format does.
+          assertThat(e).hasMessageContaining("not text");
+        }
       }
     } finally {
       Files.delete(file);

@@ -46,9 +46,9 @@ final class PlainYaml extends SafeConstructor {
     try {
       return new Yaml(new PlainYaml(loading), new Representer(dumping), dumping, loading, onlyNulls)
           .load(text);
-    } catch (NumberFormatException e) {
-      // The scanner lets this through for an escape or a version that overflows.
-      throw new YAMLException("a \\ escape or a %YAML version is out of range", e);
+    } catch (IllegalArgumentException e) {
+      // SnakeYAML lets this through for a number that overflows, and for a tag with a space.
+      throw new YAMLException("a \\ escape, a !tag or a %YAML version is out of range", e);
     }
   }
 
