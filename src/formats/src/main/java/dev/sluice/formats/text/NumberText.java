@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 
 /**
@@ -225,6 +226,12 @@ public final class NumberText {
 
   private boolean isInDoubleRange() {
     double value = toDouble();
+    if (value != 0 && Math.abs(value) < Double.MIN_NORMAL) {
+      // A subnormal double has fewer digits than the others.
+      BigDecimal written = toDecimal().stripTrailingZeros();
+      return new BigDecimal(value).round(new MathContext(written.precision())).compareTo(written)
+          == 0;
+    }
     return Double.isFinite(value) && (value != 0 || significantDigits() == 0);
   }
 
