@@ -73,8 +73,12 @@ final class Shape {
           }
         }
         default -> {
-          kinds |= number.read(bytes, start, Text.wordEnd(bytes, start)) ? NUMBER : TEXT;
-          numbers.add(number);
+          if (number.read(bytes, start, Text.wordEnd(bytes, start))) {
+            kinds |= NUMBER;
+            numbers.add(number);
+          } else {
+            kinds |= TEXT;
+          }
         }
       }
     }
