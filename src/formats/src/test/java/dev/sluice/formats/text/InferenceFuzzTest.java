@@ -104,7 +104,7 @@ public class InferenceFuzzTest {
           assertThat(read(copy, layout, allocator)).isEqualTo(typed);
         } catch (IOException e) {
           // Without its title lines, the copy may start as a binary format does.
-          assertThat(e).hasMessageContaining("not text");
+          assertThat(e).hasMessageContaining(": it is ");
         }
       }
     } finally {
