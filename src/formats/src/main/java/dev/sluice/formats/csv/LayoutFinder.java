@@ -202,7 +202,9 @@ final class LayoutFinder {
     if (header && !options.autoLoader()) {
       // A title put before a saved file leaves its byte-order mark in the first name.
       names.replaceAll(column -> column.replace("\uFEFF", "").strip());
-      while (names.get(width - 1).isEmpty() && sample.spareCells(first + 1, width - 1) > 0) {
+      while (width > 1
+          && names.get(width - 1).isEmpty()
+          && sample.spareCells(first + 1, width - 1) > 0) {
         width--;
       }
       // One ragged row is no habit of the file.
