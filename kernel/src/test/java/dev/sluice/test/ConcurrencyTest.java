@@ -9,8 +9,6 @@ import static dev.sluice.test.support.Types.field;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.Column;
-import dev.sluice.Computation;
 import dev.sluice.Condition;
 import dev.sluice.Filter;
 import dev.sluice.Filtered;
@@ -19,6 +17,7 @@ import dev.sluice.KeySet;
 import dev.sluice.Step;
 import dev.sluice.test.support.ArrowTest;
 import dev.sluice.test.support.Dice;
+import dev.sluice.test.support.Leaf;
 import dev.sluice.test.support.Replay;
 import dev.sluice.test.support.Table;
 import java.io.IOException;
@@ -39,7 +38,6 @@ import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.AfterEach;
@@ -222,17 +220,5 @@ class ConcurrencyTest extends ArrowTest {
 
   private static VectorSchemaRoot blank(int count) {
     return new VectorSchemaRoot(List.of(), List.of(), count);
-  }
-
-  private record Leaf(Computation.Evaluator evaluator) implements Computation {
-    @Override
-    public List<Column> columns() {
-      return List.of();
-    }
-
-    @Override
-    public Evaluator open(List<FieldVector> vectors, DictionaryProvider dictionaries) {
-      return evaluator;
-    }
   }
 }

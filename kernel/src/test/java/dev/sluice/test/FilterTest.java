@@ -36,6 +36,7 @@ import dev.sluice.Step;
 import dev.sluice.Waterfall;
 import dev.sluice.test.support.ArrowTest;
 import dev.sluice.test.support.Dice;
+import dev.sluice.test.support.Leaf;
 import dev.sluice.test.support.RandomRules;
 import dev.sluice.test.support.Table;
 import java.io.ByteArrayInputStream;
@@ -63,9 +64,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -315,19 +314,7 @@ class FilterTest extends ArrowTest {
   }
 
   private static Condition computed(Computation.Evaluator evaluator) {
-    return Condition.computed(new Given(evaluator));
-  }
-
-  private record Given(Computation.Evaluator evaluator) implements Computation {
-    @Override
-    public List<Column> columns() {
-      return List.of();
-    }
-
-    @Override
-    public Evaluator open(List<FieldVector> vectors, DictionaryProvider dictionaries) {
-      return evaluator;
-    }
+    return Condition.computed(new Leaf(evaluator));
   }
 
   @SuppressWarnings({"unchecked", "BanSerializableRead"}) // It reads only what it has just written.
