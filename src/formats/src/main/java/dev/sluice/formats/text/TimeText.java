@@ -4,6 +4,7 @@ import dev.sluice.formats.ReadOptions.DateOrder;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -196,14 +197,18 @@ public final class TimeText {
     }
     int hours = number();
     int minutes = 0;
-    if (width == 4) {
+    boolean packed = width == 4;
+    if (packed) {
       minutes = hours % 100;
       hours /= 100;
     } else if (width == 2 && skip(':')) {
       minutes = number();
     }
     offsetSeconds = (hours * 60 + minutes) * (west ? -60 : 60);
-    return at == to && (width == 2 || width == 4) && hours <= 18 && minutes < 60;
+    return at == to
+        && (packed || width == 2)
+        && minutes < 60
+        && Math.abs(offsetSeconds) <= ZoneOffset.MAX.getTotalSeconds();
   }
 
   private int number() {

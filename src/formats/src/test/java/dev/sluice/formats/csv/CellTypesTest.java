@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CellTypesTest extends FileTestBase {
   /** A file whose column x holds these cells, which are separated by semicolons here. */
@@ -80,6 +81,13 @@ class CellTypesTest extends FileTestBase {
             "2024-03-14T10:00:00+02:00;2024-03-14 08:00:00Z;2024-03-14 03:00-0500;2024-03-14 08:00:01 UTC");
     assertThat(filter(file, "x = 2024-03-14T08:00:00Z").result().waterfall().finalCount())
         .isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"+02:0045", "+02:5", "+020", "+02:60", "+18:01", "-1900"})
+  void anImpossibleOffsetLeavesText(String offset) throws IOException {
+    String cell = "2024-03-14T10:00:00" + offset;
+    assertThat(shown(column(cell))).isEqualTo(cell);
   }
 
   @Test

@@ -64,6 +64,7 @@ public class InferenceFuzzTest {
         "\"sep=e\"\nx\n",
         "sep=\n\nx\n",
         "sep=\"\nx\n",
+        "at\n2024-03-14T09:30:00+02:0045\n",
         "tiny\n2.9e-324\n1.5\n",
         "{\"a\":[0,1.5e1000001000000]}\n",
         " \uFEFF",
