@@ -76,10 +76,7 @@ final class PatternFunctions {
         .prepared(
             BOOLEAN,
             Regex::forSearch,
-            (regex, in, out, i) -> {
-              regex.reset(in[0], i, out);
-              out.setBoolean(i, regex.find());
-            },
+            (regex, in, out, i) -> out.setBoolean(i, regex.occursIn(in[0], i, out)),
             c.text(0),
             c.text(1));
   }

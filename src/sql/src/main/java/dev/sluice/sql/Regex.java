@@ -17,14 +17,15 @@ final class Regex {
 
   private final Budget budget = new Budget();
   private final Cell cell = new Cell();
+  private final Slots opening;
   final Matcher matcher;
 
   Regex(String pattern) {
     try {
       // Compiled as written first, so that an error speaks of the user's own text.
-      String valid = Pattern.compile(pattern).pattern();
-      matcher =
-          Pattern.compile(new RegexOutline(valid).guarded()).matcher("").useTransparentBounds(true);
+      RegexOutline outline = new RegexOutline(Pattern.compile(pattern).pattern());
+      matcher = Pattern.compile(outline.guarded()).matcher("").useTransparentBounds(true);
+      opening = Expr.Constant.of(outline.opening()).value();
     } catch (PatternSyntaxException e) {
       throw new RowFailure(
           Spelling.quote(pattern) + " is not a valid regular expression: " + e.getDescription());
@@ -55,6 +56,19 @@ final class Regex {
     cell.length = decoded == null ? text.length(i) : decoded.length();
     matcher.reset(cell);
     return cell;
+  }
+
+  /** Whether a text has a match. The matcher would try each character in turn for its opening. */
+  boolean occursIn(Slots text, int i, Slots out) {
+    int at = Utf8.indexOf(text.bytes, text.starts[i], text.ends[i], opening, 0);
+    if (at < 0) {
+      return false;
+    }
+    reset(text, i, out);
+    if (cell.decoded == null) {
+      matcher.useAnchoringBounds(false).region(at - cell.start, cell.length);
+    }
+    return find();
   }
 
   boolean find() {

@@ -21,11 +21,16 @@ final class RegexOutline {
 
   /** A group of a few plain words, which is neither repeated nor optional. */
   private static final Pattern WORDS =
-      Pattern.compile("\\((?:\\?:)?([\\w ,@-]++(?:\\|[\\w ,@-]++){0,3})\\)(?![?*+{]|\\\\Q)");
+      Pattern.compile("\\((?:\\?:)?([\\w ,@-]++(?:\\|[\\w ,@-]++){0,3})\\)(?![?*+{])");
+
+  private static final Pattern QUOTING =
+      Pattern.compile("\\\\Q\\\\E|(\\\\Q.*?(?:\\\\E|\\z)|\\\\.)", Pattern.DOTALL);
 
   private static final Pattern FLAGS = Pattern.compile("\\(\\?[\\w-]+[:)]");
   private static final Pattern COMMENTS_FLAG = Pattern.compile("\\(\\?\\w*x");
   private static final Pattern IGNORED = Pattern.compile("(?:\\s++|#[^\\n\\r]*+)++");
+
+  private static final Pattern PLAIN_START = Pattern.compile("[\\w ,@-]+(?![?*+{])");
 
   private final String pattern;
   private final boolean comments;
@@ -35,8 +40,9 @@ final class RegexOutline {
   private int at;
   private int depth;
 
-  RegexOutline(String pattern) {
-    this.pattern = pattern;
+  RegexOutline(String written) {
+    // An empty quotation is no atom: a quantifier after it falls on what came before.
+    pattern = QUOTING.matcher(written).replaceAll("$1");
     comments = COMMENTS_FLAG.matcher(pattern).find();
     boolean certain = !FLAGS.matcher(pattern).find();
     while (at < pattern.length()) {
@@ -57,6 +63,13 @@ final class RegexOutline {
   /** Choices of text, such that every match contains one text of each choice. */
   List<List<String>> literals() {
     return literals;
+  }
+
+  /** Some ASCII text with which every match starts, wherever the search began. It may be empty. */
+  String opening() {
+    return literals.isEmpty() || pattern.contains("\\G")
+        ? ""
+        : pattern.substring(0, lengthOf(PLAIN_START, 0));
   }
 
   private void step() {
@@ -88,7 +101,7 @@ final class RegexOutline {
     if (atom.isEmpty() && quantifier.isEmpty()) {
       atom = take(1);
     }
-    boolean mayBeEmpty = !quantifier.isEmpty() && atom.matches("|[$^]|\\\\([bBAGZzk1-9].*|Q\\\\E)");
+    boolean mayBeEmpty = !quantifier.isEmpty() && atom.matches("|[$^]|\\\\[bBAGZzk1-9].*");
     guarded
         .append(mayBeEmpty ? "(?:" + PROBE + atom + ")" : atom)
         .append(gap)
@@ -102,8 +115,6 @@ final class RegexOutline {
     if (depth == 0 && quantifier.isEmpty() && (escapedSign || "\\[{).^$".indexOf(c) < 0)) {
       run.append(escapedSign ? atom.substring(1) : atom);
     } else {
-      // An empty quotation is no atom, so its quantifier falls on the character before.
-      run.setLength(atom.startsWith("\\Q") ? 0 : run.length());
       endRun();
     }
   }
