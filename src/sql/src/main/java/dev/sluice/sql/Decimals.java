@@ -58,7 +58,7 @@ final class Decimals {
     }
     if (operator == Arithmetic.MULTIPLY && result.scale() == a.scale() + b.scale()) {
       return (in, out) -> {
-        if (!multiply(in[0], in[1], out.longs, out.count)) {
+        if (!multiply(in[0], in[1], out)) {
           exact.apply(in, out);
         }
       };
@@ -70,7 +70,7 @@ final class Decimals {
     long left = POWERS[finer - a.scale()];
     long right = POWERS[finer - b.scale()] * (operator == Arithmetic.ADD ? 1 : -1);
     return (in, out) -> {
-      if (!add(in[0], left, in[1], right, out.longs, out.count)) {
+      if (!add(in[0], left, in[1], right, out)) {
         exact.apply(in, out);
       }
     };
@@ -117,10 +117,14 @@ final class Decimals {
   }
 
   /** Says whether every product fits a long, and then they also fit the result's precision. */
-  private static boolean multiply(Slots a, Slots b, long[] out, int count) {
-    if (magnitudeBits(a, count) + magnitudeBits(b, count) > Long.SIZE - 2) {
+  private static boolean multiply(Slots a, Slots b, Slots products) {
+    int count = products.count;
+    if (a.mostBits + b.mostBits > Long.SIZE - 2
+        && magnitudeBits(a, count) + magnitudeBits(b, count) > Long.SIZE - 2) {
       return false;
     }
+    products.mostBits = Math.min(a.mostBits + b.mostBits, Long.SIZE - 2);
+    long[] out = products.longs;
     long[] x = a.longs;
     long[] y = b.longs;
     for (int i = 0; i < count; i++) {
@@ -129,12 +133,15 @@ final class Decimals {
     return true;
   }
 
-  private static boolean add(Slots a, long aFactor, Slots b, long bFactor, long[] out, int count) {
-    int aBits = magnitudeBits(a, count) + bits(aFactor);
-    int bBits = magnitudeBits(b, count) + bits(Math.abs(bFactor));
+  private static boolean add(Slots a, long aFactor, Slots b, long bFactor, Slots sums) {
+    int count = sums.count;
+    int aBits = scaledBits(a, aFactor, count);
+    int bBits = scaledBits(b, bFactor, count);
     if (Math.max(aBits, bBits) > Long.SIZE - 3) {
       return false;
     }
+    sums.mostBits = Math.max(aBits, bBits) + 1;
+    long[] out = sums.longs;
     long[] x = a.longs;
     long[] y = b.longs;
     if (a.uniform && Math.abs(bFactor) == 1) {
@@ -152,6 +159,15 @@ final class Decimals {
     return true;
   }
 
+  /** A bound on the bits of some numbers times a factor. It reads them only if it must. */
+  private static int scaledBits(Slots numbers, long factor, int count) {
+    int added = bits(Math.abs(factor));
+    return added
+        + (numbers.mostBits + added <= Long.SIZE - 3
+            ? numbers.mostBits
+            : magnitudeBits(numbers, count));
+  }
+
   /** The least n for which no value is further from zero than 2^n. A wide decimal gives 63. */
   static int magnitudeBits(Slots numbers, int count) {
     long[] values = numbers.longs;
@@ -162,7 +178,7 @@ final class Decimals {
     return bits(all);
   }
 
-  private static int bits(long value) {
+  static int bits(long value) {
     return Long.SIZE - Long.numberOfLeadingZeros(value);
   }
 

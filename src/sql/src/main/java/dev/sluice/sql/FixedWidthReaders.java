@@ -114,7 +114,7 @@ final class FixedWidthReaders {
     MemorySegment data = Segments.local(segment);
     int count = rows.count;
     if (rows.isRange()) {
-      MemorySegment range = data.asSlice((long) rows.first * Integer.BYTES);
+      MemorySegment range = Segments.local(data.asSlice((long) rows.first * Integer.BYTES));
       for (int i = 0; i < count; i++) {
         longs[i] = range.getAtIndex(JAVA_INT_UNALIGNED, i);
       }
@@ -172,8 +172,7 @@ final class FixedWidthReaders {
     return withValidity(
         vector,
         (rows, out) -> {
-          boolean narrow =
-              words == 2 && rows.isRange() && readNarrowDecimals(data, rows, out.longs);
+          boolean narrow = words == 2 && rows.isRange() && readNarrowDecimals(data, rows, out);
           MemorySegment local = Segments.local(data);
           for (int i = 0; !narrow && i < rows.count; i++) {
             long at = (long) rows.at(i) * words;
@@ -188,16 +187,22 @@ final class FixedWidthReaders {
   }
 
   /** Reads the low words, and says whether they hold the whole of every value. */
-  private static boolean readNarrowDecimals(MemorySegment data, Rows rows, long[] longs) {
-    MemorySegment range = Segments.local(data).asSlice(16L * rows.first);
+  private static boolean readNarrowDecimals(MemorySegment data, Rows rows, Slots out) {
+    long[] longs = out.longs;
+    MemorySegment range = Segments.local(data.asSlice(16L * rows.first));
     long lost = 0;
+    long magnitudes = 0;
     for (int i = 0, count = rows.count; i < count; i++) {
       long low = range.get(JAVA_LONG_UNALIGNED, 16L * i);
       longs[i] = low;
-      // Asking for a spare bit keeps out the value that marks a wide decimal.
-      lost |= range.get(JAVA_LONG_UNALIGNED, 16L * i + 8) ^ (low >> 62);
-      lost |= (low >> 63) ^ (low >> 62);
+      lost |= range.get(JAVA_LONG_UNALIGNED, 16L * i + 8) ^ (low >> 63);
+      magnitudes |= low ^ (low >> 63);
     }
-    return lost == 0;
+    // Asking for a spare bit keeps out the value that marks a wide decimal.
+    if (lost != 0 || Decimals.bits(magnitudes) > Long.SIZE - 2) {
+      return false;
+    }
+    out.mostBits = Decimals.bits(magnitudes);
+    return true;
   }
 }

@@ -47,6 +47,9 @@ final class Slots {
   /** Whether every slot is known to hold the same, so that a kernel may look at just the first. */
   boolean uniform;
 
+  /** No value of {@link #longs} is further from zero than two to this power. */
+  int mostBits;
+
   /** Booleans as 0 or 1, integers, days, microseconds, months and unscaled decimals. */
   long[] longs = NO_LONGS;
 
@@ -84,6 +87,7 @@ final class Slots {
     allPresent = true;
     anyFailed = false;
     anyWide = false;
+    mostBits = Long.SIZE - 1;
     bytes = ownBytes;
     byteCount = 0;
     children = ownChildren;
