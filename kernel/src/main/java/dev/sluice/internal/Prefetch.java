@@ -1,6 +1,7 @@
 package dev.sluice.internal;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
@@ -24,11 +25,29 @@ public final class Prefetch {
     return (long) count * CACHE_LINE * LEAST_LINES_PER_ROW < bytes;
   }
 
-  public static void range(MemorySegment segment, long from, int bytes) {
-    MemorySegment data = Segments.local(segment);
+  /** Loads both ends of some listed strings, none of which may end its buffer. */
+  public static void strings(
+      MemorySegment offsetSegment,
+      long width,
+      MemorySegment dataSegment,
+      char[] rows,
+      int from,
+      int to) {
+    MemorySegment offsets = Segments.local(offsetSegment);
+    MemorySegment data = Segments.local(dataSegment);
     int loaded = 0;
-    for (int line = 0; line < bytes / CACHE_LINE; line++) {
-      loaded |= data.get(JAVA_BYTE, from + (long) line * CACHE_LINE);
+    for (int i = from; i < to; i++) {
+      long start;
+      long end;
+      if (width == Long.BYTES) {
+        start = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i]);
+        end = offsets.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8);
+      } else {
+        long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
+        start = (int) bounds;
+        end = bounds >> Integer.SIZE;
+      }
+      loaded |= data.get(JAVA_BYTE, start) | data.get(JAVA_BYTE, end);
     }
     Scratch.ofThread().sink = loaded;
   }

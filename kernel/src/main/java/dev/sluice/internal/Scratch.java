@@ -22,6 +22,10 @@ public final class Scratch {
   public final char[] edges = new char[Morsel.MAX_ROWS / 8];
 
   public final int[] positions = new int[Morsel.MAX_ROWS / 2];
+
+  /** The offsets of some strings, as 32 bits. */
+  public final int[] starts = new int[4 * BLOCK_ROWS + 1];
+
   public final long[] keys = new long[BLOCK_ROWS];
   public final long[] hashes = new long[BLOCK_ROWS];
 

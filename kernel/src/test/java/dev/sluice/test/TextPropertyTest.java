@@ -126,18 +126,67 @@ class TextPropertyTest extends ArrowTest {
                   cell -> cell.compareTo(needle) > 0);
           try (Table table = new Table(allocator, dice).with("x", dice.pick(TYPES), cells)) {
             tests.forEach(
-                (condition, oracle) ->
-                    assertThat(
-                            Filter.of(Step.of(condition))
-                                .select(table.batch(), selection(live, length))
-                                .toIndices())
-                        .as("%s", condition)
-                        .isEqualTo(
-                            live.stream()
-                                .filter(row -> oracle.test((String) cells[row]))
-                                .toArray()));
+                (condition, oracle) -> assertKeeps(table, cells, live, condition, oracle));
           }
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 30})
+  void findsSeveralNeedlesInOneRowOf(int every) {
+    Dice.trials(
+        "several needles in one row of " + every,
+        20,
+        dice -> {
+          int length = dice.oneIn(5) ? Dice.MORSEL + dice.below(1500) : 512 + dice.below(6000);
+          int longest = dice.pick(3, 30, 200);
+          int letters = dice.pick(2, 4, 8);
+          Object[] cells =
+              cells(length, _ -> dice.oneIn(20) ? null : word(dice.below(longest), letters, dice));
+          Supplier<String> needle = () -> word(dice.pick(1, 2, 3, 4, 5, 9), letters, dice);
+          List<List<String>> choices =
+              Stream.generate(() -> Stream.generate(needle).limit(1 + dice.below(3)).toList())
+                  .limit(1 + dice.below(3))
+                  .toList();
+          Condition all =
+              Condition.and(choices.stream().map(choice -> any(Kind.CONTAINS, choice)).toList());
+          BitSet live = new BitSet();
+          IntStream.range(0, length).forEach(row -> live.set(row, dice.oneIn(every)));
+          int prefixLength = 1 + dice.below(4);
+          List<String> prefixes =
+              Stream.generate(() -> word(prefixLength, letters, dice))
+                  .limit(1 + dice.below(6))
+                  .toList();
+          Predicate<String> holdsAll =
+              cell -> choices.stream().allMatch(choice -> choice.stream().anyMatch(cell::contains));
+          try (Table table = new Table(allocator, dice).with("x", dice.pick(TYPES), cells)) {
+            assertKeeps(table, cells, live, all, holdsAll);
+            assertKeeps(table, cells, live, Condition.not(all), holdsAll.negate());
+            assertKeeps(
+                table,
+                cells,
+                live,
+                any(Kind.PREFIX, prefixes),
+                cell -> prefixes.stream().anyMatch(cell::startsWith));
+          }
+        });
+  }
+
+  private static Condition any(Kind kind, List<String> texts) {
+    return Condition.or(
+        texts.stream().map(text -> Condition.match(Column.named("x"), kind, text)).toList());
+  }
+
+  private static void assertKeeps(
+      Table table, Object[] cells, BitSet live, Condition condition, Predicate<String> oracle) {
+    Selection kept =
+        Filter.of(Step.of(condition)).select(table.batch(), selection(live, cells.length));
+    assertThat(kept.toIndices())
+        .as("%s", condition)
+        .isEqualTo(
+            live.stream()
+                .filter(row -> cells[row] instanceof String s && oracle.test(s))
+                .toArray());
   }
 
   @Test

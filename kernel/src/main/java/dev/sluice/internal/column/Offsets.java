@@ -3,6 +3,7 @@ package dev.sluice.internal.column;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** A buffer of 32-bit or 64-bit offsets. */
@@ -16,6 +17,18 @@ public record Offsets(MemorySegment segment, int width) {
   /** The offsets from an index on. */
   public Offsets from(long index) {
     return new Offsets(segment.asSlice(index * width), width);
+  }
+
+  /** Copies the low 32 bits of some offsets. */
+  public void copyLowHalves(long first, int[] target, int count) {
+    if (width == Integer.BYTES) {
+      MemorySegment.copy(segment, JAVA_INT_UNALIGNED, 4 * first, target, 0, count);
+      return;
+    }
+    MemorySegment wide = Segments.local(segment);
+    for (int i = 0; i < count; i++) {
+      target[i] = wide.get(JAVA_INT_UNALIGNED, 8 * first + 8L * i);
+    }
   }
 
   /**

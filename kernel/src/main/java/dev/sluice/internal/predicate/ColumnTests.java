@@ -84,7 +84,7 @@ final class ColumnTests {
             : switch (kind) {
               case PREFIX -> Affix.prefix(bytes);
               case SUFFIX -> Affix.suffix(bytes);
-              case CONTAINS -> Contains.test(bytes);
+              case CONTAINS -> Contains.test(List.of(List.of(new Needle(bytes))));
             });
   }
 

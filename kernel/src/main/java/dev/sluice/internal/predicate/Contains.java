@@ -1,95 +1,102 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.Morsel;
-import dev.sluice.internal.Apart;
-import dev.sluice.internal.Bits;
-import dev.sluice.internal.Region;
-import dev.sluice.internal.column.ByteCells;
+import dev.sluice.internal.Scratch;
+import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.SearchVectors;
 import dev.sluice.internal.simd.Simd;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** Keeps the cells that hold a needle of one byte or more. */
+/**
+ * Keeps the cells that hold a needle from each of some choices. All are sought in one stretch of
+ * text before the next, so that it comes from memory once.
+ */
 final class Contains implements ValueTest.Sieve {
-  /** Searching a cell alone costs this many times what its bytes cost in one long scan. */
-  private static final int LONE_CELL_PENALTY = 6;
+  /** This much stays in the L1 cache. Streamed data does not stay in the L2. */
+  private static final long STRETCH_BYTES = 16 * 1024;
 
-  private static final long EACH_BYTE = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
-
-  private final Needle needle;
   private final Values values;
-  private final ByteCells cells;
-  private @Nullable SearchVectors search;
+  private final Search[][] choices;
+  private final Scratch scratch = Scratch.ofThread();
 
-  private Contains(Needle needle, Values values) {
-    this.needle = needle;
+  private Contains(List<List<Needle>> needles, Values values) {
     this.values = values;
-    this.cells = new ByteCells(values);
+    choices = new Search[needles.size()][];
+    for (int i = 0; i < choices.length; i++) {
+      choices[i] =
+          needles.get(i).stream().map(one -> new Search(one, values)).toArray(Search[]::new);
+    }
   }
 
-  static ValueTest test(byte[] bytes) {
-    Needle needle = new Needle(bytes);
-    return values -> new Contains(needle, values);
+  /** No needle may be empty. */
+  static ValueTest test(List<List<Needle>> choices) {
+    return values -> new Contains(choices, values);
   }
 
   @Override
   public void keep(Morsel morsel, long[] live) {
-    int done =
-        values instanceof Values.Bytes column && Simd.suits(morsel.rowCount())
-            ? useVectors(column, morsel, live)
-            : 0;
-    if (done < morsel.wordCount()) {
-      Apart.run(() -> searchCells(morsel.firstRow(), live, done, morsel.wordCount()));
-    }
-  }
-
-  /** Narrows the live rows, and returns how many leading words need no further search. */
-  private int useVectors(Values.Bytes column, Morsel morsel, long[] live) {
-    if (search == null) {
-      search = RareBytes.of(needle, column.data().asSlice(column.offsets().get(morsel.firstRow())));
-    }
-    if (Bits.count(live, morsel.wordCount()) * LONE_CELL_PENALTY >= morsel.rowCount()) {
-      return new StretchScan(column, morsel, needle, search).keep(live);
-    }
-    new LoneStrings(column, needle, search).sift(morsel, live);
-    return 0;
-  }
-
-  private void searchCells(int firstRow, long[] live, int fromWord, int toWord) {
-    for (int w = fromWord; w < toWord; w++) {
-      long kept = 0;
-      for (long rest = live[w]; rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        int length = cells.moveTo(firstRow + w * Long.SIZE + bit);
-        kept |= search(cells.region(), cells.start(), length) << bit;
-      }
-      live[w] = kept;
-    }
-  }
-
-  /**
-   * 1 if a cell holds the needle, else 0. It tries eight places at once for the needle's two ends.
-   */
-  private long search(Region text, long start, int length) {
-    int last = needle.length() - 1;
-    long firstBytes = Byte.toUnsignedLong(needle.byteAt(0)) * EACH_BYTE;
-    long lastBytes = Byte.toUnsignedLong(needle.byteAt(last)) * EACH_BYTE;
-    for (long at = 0; at < length - last; at += Long.BYTES) {
-      long differences =
-          (text.word(start + at) ^ firstBytes) | (text.word(start + at + last) ^ lastBytes);
-      long candidates =
-          (differences - EACH_BYTE)
-              & ~differences
-              & HIGH_BITS
-              & Bits.lowestBytes((int) (length - last - at));
-      for (; candidates != 0; candidates &= candidates - 1) {
-        if (needle.isAt(text, start + at + Long.numberOfTrailingZeros(candidates) / Byte.SIZE)) {
-          return 1;
-        }
+    int roomy = 0;
+    if (values instanceof Values.Bytes column && Simd.suits(morsel.rowCount())) {
+      Offsets offsets = column.offsets().from(morsel.firstRow());
+      roomy = roomyWords(offsets, morsel.rowCount() / Long.SIZE, column.data().byteSize());
+      boolean dense = Search.favoursScan(live, 0, roomy);
+      int step = dense ? stretchWords(offsets, roomy) : roomy;
+      for (int from = 0; from < roomy; from += step) {
+        keep(
+            morsel,
+            live,
+            from,
+            Math.min(roomy, from + step),
+            dense ? Search.Text.STRETCH : Search.Text.SCATTERED);
       }
     }
-    return 0;
+    if (roomy < morsel.wordCount()) {
+      keep(morsel, live, roomy, morsel.wordCount(), Search.Text.ANY);
+    }
+  }
+
+  /** How many of some words end far enough from the end of the buffer for vectors. */
+  private static int roomyWords(Offsets offsets, int words, long bytes) {
+    int roomy = words;
+    while (roomy > 0 && offsets.get((long) roomy * Long.SIZE) > bytes - SearchVectors.overreach()) {
+      roomy--;
+    }
+    return roomy;
+  }
+
+  private int stretchWords(Offsets offsets, int words) {
+    long bytes = offsets.get((long) words * Long.SIZE) - offsets.get(0);
+    return Math.clamp(
+        STRETCH_BYTES * words / Math.max(1, bytes), 1, scratch.starts.length / Long.SIZE);
+  }
+
+  private void keep(Morsel morsel, long[] live, int from, int to, Search.Text text) {
+    for (Search[] choice : choices) {
+      if (choice.length == 1) {
+        choice[0].keep(morsel.firstRow(), live, from, to, text);
+      } else {
+        keepAny(choice, morsel.firstRow(), live, from, to, text);
+      }
+    }
+  }
+
+  private void keepAny(
+      Search[] choice, int firstRow, long[] live, int from, int to, Search.Text text) {
+    long[] unfound = scratch.borrowBitmap();
+    long[] found = scratch.borrowBitmap();
+    System.arraycopy(live, from, unfound, from, to - from);
+    for (Search search : choice) {
+      System.arraycopy(unfound, from, found, from, to - from);
+      search.keep(firstRow, found, from, to, text);
+      for (int w = from; w < to; w++) {
+        unfound[w] &= ~found[w];
+      }
+    }
+    for (int w = from; w < to; w++) {
+      live[w] &= ~unfound[w];
+    }
+    scratch.giveBack(found);
+    scratch.giveBack(unfound);
   }
 }

@@ -58,6 +58,31 @@ public final class Logic {
     return terms.size() == 1 ? terms.getFirst() : batch -> new Junction(terms, batch, true);
   }
 
+  /** One term where a test that is never NULL holds, and another elsewhere. */
+  static Predicate choice(Predicate when, Predicate then, Predicate otherwise) {
+    return batch -> {
+      Computation.Evaluator chooser = when.open(batch);
+      Computation.Evaluator first = then.open(batch);
+      Computation.Evaluator second = otherwise.open(batch);
+      return (morsel, live, nulls) -> {
+        int words = morsel.wordCount();
+        Scratch scratch = Scratch.ofThread();
+        long[] chosen = scratch.borrowCopy(live, words);
+        long[] chosenNulls = scratch.borrowCopy(nulls, words);
+        chooser.test(morsel, chosen, chosenNulls);
+        for (int w = 0; w < words; w++) {
+          live[w] &= ~chosen[w];
+        }
+        first.test(morsel, chosen, chosenNulls);
+        second.test(morsel, live, nulls);
+        Bits.or(live, chosen, words);
+        Bits.or(nulls, chosenNulls, words);
+        scratch.giveBack(chosenNulls);
+        scratch.giveBack(chosen);
+      };
+    };
+  }
+
   /** AND and OR differ only in the result that settles a row: FALSE for one, TRUE for the other. */
   private static final class Junction implements Computation.Evaluator {
     private final List<Computation.Evaluator> terms = new ArrayList<>();

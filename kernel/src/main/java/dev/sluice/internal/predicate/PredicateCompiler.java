@@ -1,5 +1,7 @@
 package dev.sluice.internal.predicate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.Column;
 import dev.sluice.Computation;
 import dev.sluice.Condition;
@@ -40,9 +42,8 @@ public final class PredicateCompiler {
               prefixes(List.of(c)), () -> tests(c.column()).match(c.kind(), c.text()));
       case Condition.IsNull c -> Logic.isNull(Leaves.on(names.indexOf(c.column()), ValueTest.ANY));
       case Condition.InKeys c -> inKeys(indices(c.columns()), keysOf.apply(c.keys()));
-      case Condition.And c -> Logic.and(compile(c.terms()));
-      case Condition.Or c ->
-          Objects.requireNonNullElseGet(prefixes(c.terms()), () -> Logic.or(compile(c.terms())));
+      case Condition.And c -> and(c.terms());
+      case Condition.Or c -> or(c);
       case Condition.Not c -> Logic.not(compile(c.term()));
       case Condition.Computed c -> computed(c.computation());
       case Condition.Constant c ->
@@ -62,14 +63,76 @@ public final class PredicateCompiler {
     return compiled;
   }
 
+  /** Neighbours that search one column become one test. */
+  private Predicate and(List<Condition> terms) {
+    List<Predicate> compiled = new ArrayList<>(terms.size());
+    for (int start = 0, end; start < terms.size(); start = end) {
+      Column column = searched(terms.get(start));
+      end = start + 1;
+      while (column != null && end < terms.size() && column.equals(searched(terms.get(end)))) {
+        end++;
+      }
+      compiled.add(
+          column == null ? compile(terms.get(start)) : searches(column, terms.subList(start, end)));
+    }
+    return Logic.and(compiled);
+  }
+
+  private Predicate or(Condition.Or or) {
+    Column column = searched(or);
+    if (column != null) {
+      return searches(column, List.of(or));
+    }
+    Choice choice = Choice.of(or);
+    if (choice != null) {
+      return Logic.choice(
+          compile(choice.when()), compile(choice.then()), compile(choice.otherwise()));
+    }
+    return Objects.requireNonNullElseGet(prefixes(or.terms()), () -> Logic.or(compile(or.terms())));
+  }
+
+  /** The text column in which a term seeks a needle, or any of several; otherwise null. */
+  private @Nullable Column searched(Condition term) {
+    Column column = null;
+    for (Condition option : options(term)) {
+      if (!(option instanceof Condition.Match match)
+          || match.kind() != Condition.Match.Kind.CONTAINS
+          || match.text().isEmpty()
+          || (column != null && !column.equals(match.column()))) {
+        return null;
+      }
+      column = match.column();
+    }
+    return column != null && isText(column) ? column : null;
+  }
+
+  private Predicate searches(Column column, List<Condition> terms) {
+    List<List<Needle>> choices = new ArrayList<>();
+    for (Condition term : terms) {
+      choices.add(
+          options(term).stream()
+              .map(option -> new Needle(((Condition.Match) option).text().getBytes(UTF_8)))
+              .toList());
+    }
+    return Leaves.on(names.indexOf(column), Contains.test(choices));
+  }
+
+  private static List<Condition> options(Condition term) {
+    return term instanceof Condition.Or or ? or.terms() : List.of(term);
+  }
+
+  private boolean isText(Column column) {
+    return Domain.of(names.field(names.indexOf(column))) instanceof Domain.Text;
+  }
+
   /** One test for ORed terms that are all short prefixes of a text column, and otherwise null. */
   private @Nullable Predicate prefixes(List<Condition> terms) {
     ShortPrefixes test = ShortPrefixes.of(terms);
     if (test == null) {
       return null;
     }
-    int column = names.indexOf(((Condition.Match) terms.getFirst()).column());
-    return Domain.of(names.field(column)) instanceof Domain.Text ? Leaves.on(column, test) : null;
+    Column column = ((Condition.Match) terms.getFirst()).column();
+    return isText(column) ? Leaves.on(names.indexOf(column), test) : null;
   }
 
   private ColumnTests tests(Column column) {

@@ -1,24 +1,24 @@
 package dev.sluice.internal.predicate;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.Condition;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
-import dev.sluice.internal.Flags;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.SmallSet;
+import dev.sluice.internal.simd.RangeVectors;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells that start with any of a few short prefixes of one length, in one pass. */
-record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+record ShortPrefixes(SmallSet prefixes, long[] words, int length) implements ValueTest {
   /** The test of these ORed terms, or null unless they are all such prefixes of one column. */
   static @Nullable ShortPrefixes of(List<Condition> terms) {
     if (terms.isEmpty() || !(terms.getFirst() instanceof Condition.Match first)) {
@@ -39,7 +39,7 @@ record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
       words[i] = new Needle(bytes).word(0) & Bits.lowestBytes(length);
     }
     SmallSet set = SmallSet.tryOf(words, words.length);
-    return set == null ? null : new ShortPrefixes(set, length);
+    return set == null ? null : new ShortPrefixes(set, words, length);
   }
 
   @Override
@@ -49,31 +49,36 @@ record ShortPrefixes(SmallSet prefixes, int length) implements ValueTest {
       int rows = morsel.rowCount();
       if (values instanceof Values.Bytes column
           && column.offsets().width() == Integer.BYTES
+          && words.length <= RangeVectors.MOST_KEYS
           && StringWords.suits(morsel, live)
           && 2 * Bits.count(live, morsel.wordCount()) > rows
           && column.offsets().get((long) morsel.firstRow() + rows)
               <= column.data().byteSize() - Long.BYTES) {
         new StringWords(column, morsel.firstRow(), morsel.wordCount())
             .keepLength(length, true, live);
-        byte[] flags = Scratch.ofThread().flagsByRow;
         Apart.run(
-            () -> flagEvery(column.offsets().from(morsel.firstRow()), column.data(), rows, flags));
-        Flags.keep(live, 0, morsel.wordCount(), flags);
+            () -> keepEvery(column.offsets().from(morsel.firstRow()), column.data(), rows, live));
       } else {
         listed.keep(morsel, live);
       }
     };
   }
 
-  private void flagEvery(Offsets starts, MemorySegment dataSegment, int rows, byte[] flags) {
-    MemorySegment offsets = Segments.local(starts.segment());
+  private void keepEvery(Offsets starts, MemorySegment data, int rows, long[] live) {
+    int[] heads = Scratch.ofThread().starts;
+    for (int row = 0; row < rows; row += Scratch.BLOCK_ROWS) {
+      int count = Math.min(Scratch.BLOCK_ROWS, rows - row);
+      readHeads(starts.segment().asSlice(4L * row), data, count, heads);
+      RangeVectors.keepAmong(heads, (int) Bits.lowestBytes(length), words, live, row, count);
+    }
+  }
+
+  private static void readHeads(
+      MemorySegment offsetSegment, MemorySegment dataSegment, int rows, int[] heads) {
+    MemorySegment offsets = Segments.local(offsetSegment);
     MemorySegment data = Segments.local(dataSegment);
-    long mask = Bits.lowestBytes(length);
     for (int row = 0; row < rows; row++) {
-      flags[row] =
-          (byte)
-              prefixes.holds(
-                  data.get(JAVA_LONG_UNALIGNED, offsets.get(JAVA_INT_UNALIGNED, 4L * row)) & mask);
+      heads[row] = data.get(JAVA_INT_UNALIGNED, offsets.get(JAVA_INT_UNALIGNED, 4L * row));
     }
   }
 }

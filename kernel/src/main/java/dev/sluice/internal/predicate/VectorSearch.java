@@ -1,11 +1,14 @@
 package dev.sluice.internal.predicate;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.sluice.Morsel;
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.Branchless;
+import dev.sluice.internal.Flags;
 import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.Region;
+import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
@@ -14,101 +17,128 @@ import dev.sluice.internal.simd.SearchVectors;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** Finds a needle in strings that lie end to end, by scanning all their bytes as one text. */
-final class StretchScan {
-  /**
-   * Scanning this much at a time leaves the hits in the L1 cache. Streamed data does not stay in
-   * the L2.
-   */
-  private static final long STRETCH_BYTES = 24 * 1024;
+/**
+ * Seeks a needle with vectors, in whole words of strings that have offsets and end {@link
+ * SearchVectors#overreach} bytes before their buffer does.
+ */
+final class VectorSearch {
+  /** The strings that are prefetched together, and stay in the L1 cache. */
+  private static final int BLOCK_ROWS = 128;
 
   private final MemorySegment data;
   private final Region text;
   private final Offsets offsets;
-  private final int words;
   private final Needle needle;
-
   private final Scratch scratch = Scratch.ofThread();
-
   private final SearchVectors search;
 
-  StretchScan(Values.Bytes column, Morsel morsel, Needle needle, SearchVectors search) {
+  /** Judges which bytes are rare by the text from a row on. */
+  VectorSearch(Values.Bytes column, Needle needle, int sampleRow) {
     this.data = column.data();
     this.text = new Region(data);
-    this.offsets = column.offsets().from(morsel.firstRow());
-    this.words = morsel.rowCount() / Long.SIZE;
+    this.offsets = column.offsets();
     this.needle = needle;
-    this.search = search;
+    this.search = RareBytes.of(needle, data.asSlice(offsets.get(sampleRow)));
   }
 
-  /** Narrows the morsel's leading words to the rows with the needle, and returns how many words. */
-  int keep(long[] live) {
-    long bytes = offsets.get((long) words * Long.SIZE) - offsets.get(0);
-    int step = Math.clamp(STRETCH_BYTES * words / Math.max(1, bytes), 1, words);
-    long[] found = scratch.borrowBitmap();
-    Arrays.fill(found, 0, words, 0);
-    int done = 0;
-    while (done < words
-        && scan(done * Long.SIZE, Math.min(step, words - done) * Long.SIZE, found)) {
-      done = Math.min(words, done + step);
+  /** Rules out most of the live strings that lack the needle, each with a vector or two. */
+  void sift(int firstRow, long[] live, int firstWord, int words, boolean prefetch) {
+    int count = Bits.count(live, firstWord, firstWord + words);
+    int width = offsets.width();
+    MemorySegment starts = offsets.segment().asSlice((long) firstRow * width);
+    char[] rows = scratch.rows;
+    RowList.decode(live, firstWord, words, count, rows);
+    if (prefetch) {
+      Prefetch.rows(starts, width, rows, count);
     }
-    for (int w = 0; w < done; w++) {
-      live[w] &= found[w];
+    for (int done = 0; done < count; done += BLOCK_ROWS) {
+      int from = done;
+      int to = Math.min(count, done + BLOCK_ROWS);
+      if (prefetch) {
+        Prefetch.strings(starts, width, data, rows, from, to);
+      }
+      Apart.run(
+          () ->
+              search.flagStrings(
+                  starts, width, data, needle.length() - 1, rows, from, to, scratch.flagsByRow));
     }
-    scratch.giveBack(found);
-    return done;
+    Flags.keep(live, firstWord, words, scratch.flagsByRow);
   }
 
   /**
-   * Searches the bytes of some rows as one string, and marks the row of each hit. Gives up if most
-   * rows have hits, or the bytes lie too near the end of the buffer for a vector.
+   * Keeps just the strings that have the needle, by searching all their bytes as one text. Returns
+   * false, and changes nothing, if there are more hits than that repays.
    */
-  private boolean scan(int firstRow, int rows, long[] found) {
-    Prefetch.range(offsets.segment(), (long) firstRow * offsets.width(), rows * offsets.width());
+  boolean scan(int firstRow, long[] live, int firstWord, int words) {
+    int rows = words * Long.SIZE;
     long from = offsets.get(firstRow);
     long size = offsets.get((long) firstRow + rows) - from;
     Offsets.checkAscending(size);
-    if (size
-        > Math.min(Integer.MAX_VALUE / 2, data.byteSize() - SearchVectors.overreach() - from)) {
+    if (size > Integer.MAX_VALUE / 2) {
       return false;
     }
-    int count = search.find(data, from, (int) size - needle.length() + 1, scratch);
-    if (count < 0 || count > 2 * rows) {
+    int[] places = scratch.positions;
+    int candidates = search.find(data, from, (int) size - needle.length() + 1, scratch);
+    int count = keepHeads(from, places, candidates);
+    if (candidates < 0 || count > 2 * rows) {
       return false;
     }
-    findRows(firstRow, (int) from, scratch.positions, count, scratch.rows);
-    markHits(from, scratch.positions, count, scratch.rows, found);
+    long[] found = scratch.borrowBitmap();
+    Arrays.fill(found, 0, words, 0);
+    if (count > 0) {
+      offsets.copyLowHalves(firstRow, scratch.starts, rows + 1);
+      findRows(scratch.starts, rows, (int) from, places, count, scratch.rows);
+      markHits(from, count, found);
+    }
+    for (int w = 0; w < words; w++) {
+      live[firstWord + w] &= found[w];
+    }
+    scratch.giveBack(found);
     return true;
   }
 
-  /**
-   * Finds each place's word of rows, and then its row by a binary search with no branch. The low
-   * half of a 64-bit offset is enough, as the places are less than 2 GB apart.
-   */
-  private void findRows(int firstRow, int from, int[] places, int count, char[] rows) {
-    MemorySegment starts = Segments.local(offsets.segment());
-    long width = offsets.width();
-    int word = firstRow;
+  /** Keeps the places that have the needle's first eight bytes. */
+  private int keepHeads(long from, int[] places, int count) {
+    MemorySegment bytes = Segments.local(data.asSlice(from));
+    long head = needle.word(0);
+    long mask = Bits.lowestBytes(needle.length());
+    int kept = 0;
     for (int i = 0; i < count; i++) {
-      while (starts.get(JAVA_INT_UNALIGNED, (word + Long.SIZE) * width) - from <= places[i]) {
-        word += Long.SIZE;
-      }
-      rows[i] = (char) word;
+      int place = places[i];
+      places[kept] = place;
+      kept += (int) Branchless.isZero((bytes.get(JAVA_LONG_UNALIGNED, place) & mask) ^ head);
     }
-    for (int step = Long.SIZE / 2; step > 0; step /= 2) {
+    return kept;
+  }
+
+  /**
+   * Finds each place's row by a binary search with no branch. The low half of a 64-bit offset is
+   * enough, as the places are less than 2 GB apart.
+   */
+  private static void findRows(
+      int[] starts, int rowCount, int from, int[] places, int count, char[] rows) {
+    Arrays.fill(rows, 0, count, (char) 0);
+    for (int span = rowCount; span > 1; ) {
+      int wide = span / 2;
+      int narrow = (span - wide) / 2;
+      span -= wide + narrow;
       for (int i = 0; i < count; i++) {
-        int beyond = from + places[i] - starts.get(JAVA_INT_UNALIGNED, (rows[i] + step) * width);
-        rows[i] += (char) (step & ~(beyond >> 31));
+        int place = from + places[i];
+        int row = rows[i];
+        row += wide & ~((place - starts[row + wide]) >> 31);
+        rows[i] = (char) (row + (narrow & ~((place - starts[row + narrow]) >> 31)));
       }
     }
   }
 
-  private void markHits(long from, int[] places, int count, char[] rows, long[] found) {
-    MemorySegment starts = Segments.local(offsets.segment());
-    long width = offsets.width();
+  private void markHits(long from, int count, long[] found) {
+    int[] starts = scratch.starts;
+    int[] places = scratch.positions;
+    char[] rows = scratch.rows;
+    int length = needle.length();
     for (int i = 0; i < count; i++) {
-      int room = starts.get(JAVA_INT_UNALIGNED, (rows[i] + 1) * width) - (int) from - places[i];
-      if (room >= needle.length() && needle.isAt(text, from + places[i])) {
+      int room = starts[rows[i] + 1] - (int) from - places[i];
+      if (room >= length && (length <= Long.BYTES || needle.isAt(text, from + places[i]))) {
         Bits.set(found, rows[i]);
       }
     }

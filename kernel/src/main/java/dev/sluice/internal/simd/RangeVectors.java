@@ -40,6 +40,9 @@ public final class RangeVectors {
 
   static final long[] NO_LONGS = new long[LONGS.length()];
 
+  /** The most that {@link #keepAmong} takes. */
+  public static final int MOST_KEYS = 4;
+
   private static final int TABLE_LANES = 4 * Long.SIZE;
 
   /**
@@ -206,6 +209,27 @@ public final class RangeVectors {
                   .add(none.blend(LongVector.fromArray(LONGS, LONG_BITS, (row & 63) + lanes), b)));
       if (((row + 2 * lanes) & 63) == 0) {
         live[row >>> 6] &= bits.reduceLanes(ADD);
+        bits = none;
+      }
+    }
+  }
+
+  /** Keeps the rows whose value has, in the bits of a mask, one of a few keys. */
+  public static void keepAmong(
+      int[] values, int mask, long[] keys, long[] live, int firstRow, int rows) {
+    int last = keys.length - 1;
+    IntVector a = IntVector.broadcast(INTS, (int) keys[0]);
+    IntVector b = IntVector.broadcast(INTS, (int) keys[Math.min(1, last)]);
+    IntVector c = IntVector.broadcast(INTS, (int) keys[Math.min(2, last)]);
+    IntVector d = IntVector.broadcast(INTS, (int) keys[last]);
+    IntVector none = IntVector.fromArray(INTS, NO_INTS, 0);
+    IntVector bits = none;
+    for (int row = 0; row < rows; row += INTS.length()) {
+      var bit = IntVector.fromArray(INTS, INT_BITS, row & 31);
+      var some = IntVector.fromArray(INTS, values, row).and(mask);
+      bits = bits.or(none.blend(bit, some.eq(a).or(some.eq(b)).or(some.eq(c).or(some.eq(d)))));
+      if (((row + INTS.length()) & 31) == 0) {
+        keepHalfWord(live, firstRow + row, bits.reduceLanes(ADD));
         bits = none;
       }
     }

@@ -97,6 +97,15 @@ class DenseRowsTest extends TableFixture {
   }
 
   @Test
+  void aCaseGivesEachRowToOneBranch() {
+    numbers(new IntVector("a", allocator), ROWS);
+    numbers(new BigIntVector("b", allocator), ROWS);
+    check("CASE WHEN a < 18 THEN b > 9 ELSE b < 0 END");
+    check("CASE WHEN a IN (1, 2) THEN b > 9 AND a < b WHEN NOT b > 3 THEN a > 0 END");
+    check("NOT if(a != 0, b div a > 1, b > 0 OR NULL)");
+  }
+
+  @Test
   void aRemainderHasTheSignOfItsDividend() {
     numbers(new IntVector("i", allocator), 0, Integer.MIN_VALUE, Integer.MAX_VALUE);
     numbers(new BigIntVector("l", allocator), 0, Long.MIN_VALUE, Long.MAX_VALUE, -Long.MAX_VALUE);
