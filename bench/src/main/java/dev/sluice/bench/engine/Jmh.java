@@ -36,7 +36,10 @@ public class Jmh {
     return Objects.requireNonNull(current).call();
   }
 
-  /** Samples work that is already warm, for twice the budget and at least three times. */
+  /**
+   * Samples compiled work for twice the budget, and at least three times. As with the peers, as long
+   * again comes first and is not counted: JMH's thread is new, and so is its share of malloc's heap.
+   */
   static double medianMillis(Callable<Long> work, Budget budget) throws RunnerException {
     current = work;
     try {
@@ -44,7 +47,8 @@ public class Jmh {
           new OptionsBuilder()
               .include(Jmh.class.getName())
               .forks(0)
-              .warmupIterations(0)
+              .warmupIterations(1)
+              .warmupTime(TimeValue.milliseconds(2L * budget.millis()))
               .measurementIterations(ITERATIONS)
               .measurementTime(TimeValue.milliseconds(2L * budget.millis() / ITERATIONS))
               .shouldFailOnError(true)

@@ -27,7 +27,7 @@ final class SluiceEngine extends JvmEngine {
   private static final int BATCH_ROWS = 8192;
 
   /** The share of the time below which the JIT counts as done. */
-  private static final double IDLE_JIT = 0.25;
+  private static final double IDLE_JIT = 0.1;
 
   private static final int MOST_WINDOWS = 15;
 
