@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Maps a union's type ids to the indices of its members. It asks the vector, because the field that
  * a sparse union reports has other ids than the data it was loaded with.
  */
-public final class UnionMembers {
+final class UnionMembers {
   private final FieldVector union;
 
   /** One more than each index, or 0 if not yet known. Threads that race store the same value. */

@@ -1,6 +1,8 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.terminal.Printable;
+import dev.sluice.formats.Format;
+import dev.sluice.formats.InvalidOptionException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,10 +25,23 @@ final class Choices {
     List<String> names = names(type);
     int index = names.indexOf(typed.strip().toLowerCase(Locale.ROOT).replace('-', '_'));
     if (index < 0) {
-      throw new UsageException(
-          "unknown " + what + " '" + typed + "'. Use one of: " + String.join(", ", names));
+      throw unknown(what, typed, names);
     }
     return constants[index];
+  }
+
+  /** A format of files. The command has Delta too, which the library's own message would omit. */
+  static Format format(String typed) {
+    try {
+      return Format.named(typed);
+    } catch (InvalidOptionException _) {
+      throw unknown("format", typed, ReadFlags.FORMATS);
+    }
+  }
+
+  private static UsageException unknown(String what, String typed, List<String> names) {
+    return new UsageException(
+        "unknown " + what + " '" + typed + "'. Use one of: " + String.join(", ", names));
   }
 
   /** Takes YAML 1.1's words too, as many people still write them. */

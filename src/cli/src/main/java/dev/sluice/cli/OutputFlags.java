@@ -157,7 +157,7 @@ record OutputFlags(Arguments arguments, Streams streams) {
   }
 
   private @Nullable Format format() {
-    return arguments.value(TO).map(Format::named).orElse(null);
+    return arguments.value(TO).map(Choices::format).orElse(null);
   }
 
   private Output output(String path, @Nullable Format format) {

@@ -96,7 +96,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
     }
     Inputs inputs =
         inputs(options)
-            .format(namesDelta() ? null : arguments.value(FROM).map(Format::named).orElse(null))
+            .format(namesDelta() ? null : arguments.value(FROM).map(Choices::format).orElse(null))
             .keyColumns(keyColumns);
     try {
       Source source = inputs.open(arguments.operands());

@@ -4,6 +4,7 @@ import dev.sluice.cli.terminal.Table;
 import dev.sluice.cli.terminal.Table.Heading;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.Workforce;
+import dev.sluice.internal.type.TypeNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -98,6 +98,24 @@ class MistakesTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"--from", "--to"})
+  void anUnknownFormatListsAllThatTheCommandHas(String flag) {
+    sluice("filter", CUSTOMERS, flag, "detla").fails(2, "'detla'", "parquet", "delta");
+  }
+
+  @Test
+  void filesThatDisagreeNameTheirTypesAsSchemaDoes() throws IOException {
+    Path prices = folder.resolve("prices.parquet");
+    Path days = folder.resolve("days.parquet");
+    Path text = folder.resolve("x.csv");
+    sluice("filter", Files.writeString(text, "x\n1.5\n"), "-o", prices).succeeds();
+    sluice("filter", Files.writeString(text, "x\n2024-01-01\n"), "-o", days).succeeds();
+
+    sluice("filter", prices, days)
+        .fails(1, "'x'", "prices.parquet has double", "days.parquet has date");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"parquet", "arrow", "delta"})
   void optionsForTextAreNotSilentlyIgnoredOnStoredTypes(String format) {
     Path stored = folder.resolve("data." + format);

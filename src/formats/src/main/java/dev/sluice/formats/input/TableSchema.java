@@ -5,6 +5,8 @@ import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.csv.CsvSource;
 import dev.sluice.formats.text.ColumnProfile;
 import dev.sluice.formats.text.Reading;
+import dev.sluice.internal.Fields;
+import dev.sluice.internal.type.TypeNames;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -192,18 +195,26 @@ final class TableSchema {
           && !Widening.converts(other.evidence(theirs), own)
           && !Widening.isSame(other.evidence(theirs), own)) {
         throw new DataException(
-            "the files disagree on a column's type: "
+            "the files disagree on the type of column "
+                + Fields.name(own)
+                + ": "
                 + part.name()
                 + " has "
-                + own
+                + typeBeside(own, other.evidence(theirs))
                 + ", but "
                 + other.name()
                 + " has "
-                + other.evidence(theirs)
+                + typeBeside(other.evidence(theirs), own)
                 + (other.text() == null ? "" : "; --type sets another for a text file"));
       }
     }
     throw new DataException(
         part.name() + " has " + own + ", which fits no type of the other files");
+  }
+
+  /** Types with one plain name, such as times in two units, are told apart in Arrow's words. */
+  private static String typeBeside(Field field, Field other) {
+    var names = new TypeNames(new MapDictionaryProvider());
+    return names.of(field).equals(names.of(other)) ? field.toString() : names.of(field);
   }
 }

@@ -1,17 +1,17 @@
-package dev.sluice.cli;
+package dev.sluice.internal.type;
 
-import static dev.sluice.cli.terminal.Printable.name;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Locale;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Spells Arrow's types for people, in the words of {@code --type} where it has them. */
-record TypeNames(DictionaryProvider dictionaries) {
+public record TypeNames(DictionaryProvider dictionaries) {
 
-  String of(Field field) {
+  public String of(Field field) {
     Dictionary dictionary =
         field.getDictionary() == null ? null : dictionaries.lookup(field.getDictionary().getId());
     if (dictionary != null) {
@@ -46,6 +46,10 @@ record TypeNames(DictionaryProvider dictionaries) {
       case ArrowType.ExtensionType type -> type.extensionName();
       default -> name(field.getType().getTypeID());
     };
+  }
+
+  private static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   private String children(Field parent, boolean named) {
