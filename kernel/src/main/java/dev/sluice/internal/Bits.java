@@ -31,6 +31,16 @@ public final class Bits {
     return ~(-1L << halfShift << halfShift);
   }
 
+  /** A byte, eight times. */
+  public static long repeated(byte value) {
+    return Byte.toUnsignedLong(value) * 0x0101010101010101L;
+  }
+
+  /** The high bit of each byte that is zero, and of some ones that lie just above those. */
+  public static long zeroBytes(long word) {
+    return (word - repeated((byte) 1)) & ~word & repeated(Byte.MIN_VALUE);
+  }
+
   public static void or(long[] target, long[] other, int wordCount) {
     for (int w = 0; w < wordCount; w++) {
       target[w] |= other[w];

@@ -4,7 +4,6 @@ import dev.sluice.Morsel;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
-import dev.sluice.internal.simd.SearchVectors;
 import dev.sluice.internal.simd.Simd;
 import java.util.List;
 
@@ -37,7 +36,7 @@ final class Contains implements ValueTest.Sieve {
   @Override
   public void keep(Morsel morsel, long[] live) {
     int roomy = 0;
-    if (values instanceof Values.Bytes column && Simd.suits(morsel.rowCount())) {
+    if (values instanceof Values.Bytes column && morsel.rowCount() >= Simd.LEAST_ROWS) {
       Offsets offsets = column.offsets().from(morsel.firstRow());
       roomy = roomyWords(offsets, morsel.rowCount() / Long.SIZE, column.data().byteSize());
       boolean dense = Search.favoursScan(live, 0, roomy);
@@ -56,10 +55,10 @@ final class Contains implements ValueTest.Sieve {
     }
   }
 
-  /** How many of some words end far enough from the end of the buffer for vectors. */
+  /** How many of some words end far enough from the end of the buffer for a scan. */
   private static int roomyWords(Offsets offsets, int words, long bytes) {
     int roomy = words;
-    while (roomy > 0 && offsets.get((long) roomy * Long.SIZE) > bytes - SearchVectors.overreach()) {
+    while (roomy > 0 && offsets.get((long) roomy * Long.SIZE) > bytes - Places.OVERREACH) {
       roomy--;
     }
     return roomy;

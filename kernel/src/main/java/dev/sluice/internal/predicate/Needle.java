@@ -12,9 +12,11 @@ import java.util.Arrays;
 /** A constant string of bytes, as words, to hold against cells. */
 final class Needle {
   private final long[] words;
+  private final byte[] bytes;
   private final int length;
 
   Needle(byte[] bytes) {
+    this.bytes = bytes;
     length = bytes.length;
     words = new long[length / Long.BYTES + 1];
     ByteBuffer.wrap(Arrays.copyOf(bytes, words.length * Long.BYTES))
@@ -38,8 +40,8 @@ final class Needle {
     return word(index / Long.BYTES) >>> shift | word(index / Long.BYTES + 1) << 1 << ~shift;
   }
 
-  byte byteAt(int index) {
-    return (byte) (words[index / Long.BYTES] >>> (index % Long.BYTES * Byte.SIZE));
+  byte[] bytes() {
+    return bytes;
   }
 
   /**

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Search {
   /** What is known of a range's text. */
   enum Text {
-    /** It has offsets and room for vectors, and fits the cache. */
+    /** It has offsets and room to read past its end, and fits the cache. */
     STRETCH,
-    /** It has offsets and room for vectors. */
+    /** It has offsets and room to read past its end. */
     SCATTERED,
     ANY
   }
@@ -21,19 +21,20 @@ final class Search {
   /** Searching a cell alone costs this many times what its bytes cost in one long scan. */
   private static final int LONE_CELL_PENALTY = 6;
 
-  private static final long EACH_BYTE = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
-
   private final Needle needle;
+  private final long firstBytes;
+  private final long lastBytes;
   private final Values values;
   private final ByteCells cells;
-  private @Nullable VectorSearch vectors;
+  private @Nullable BulkSearch bulk;
 
   /** The first row of the last morsel in which most rows had hits, which a scan does not repay. */
   private int crowdedMorsel = -1;
 
   Search(Needle needle, Values values) {
     this.needle = needle;
+    this.firstBytes = Bits.repeated(needle.bytes()[0]);
+    this.lastBytes = Bits.repeated(needle.bytes()[needle.length() - 1]);
     this.values = values;
     this.cells = new ByteCells(values);
   }
@@ -47,12 +48,12 @@ final class Search {
   void keep(int firstRow, long[] live, int fromWord, int toWord, Text text) {
     if (text != Text.ANY && firstRow != crowdedMorsel) {
       int row = firstRow + fromWord * Long.SIZE;
-      if (vectors == null) {
-        vectors = new VectorSearch((Values.Bytes) values, needle, row);
+      if (bulk == null) {
+        bulk = new BulkSearch((Values.Bytes) values, needle, row);
       }
       if (text == Text.SCATTERED || !favoursScan(live, fromWord, toWord)) {
-        vectors.sift(row, live, fromWord, toWord - fromWord, text == Text.SCATTERED);
-      } else if (vectors.scan(row, live, fromWord, toWord - fromWord)) {
+        bulk.sift(row, live, fromWord, toWord - fromWord, text == Text.SCATTERED);
+      } else if (bulk.scan(row, live, fromWord, toWord - fromWord)) {
         return;
       } else {
         crowdedMorsel = firstRow;
@@ -74,26 +75,30 @@ final class Search {
   }
 
   /**
-   * 1 if a cell holds the needle, else 0. It tries eight places at once for the needle's two ends.
+   * 1 if a cell holds the needle, else 0. One round covers most cells, so its end is predictable.
    */
   private long search(Region text, long start, int length) {
-    int last = needle.length() - 1;
-    long firstBytes = Byte.toUnsignedLong(needle.byteAt(0)) * EACH_BYTE;
-    long lastBytes = Byte.toUnsignedLong(needle.byteAt(last)) * EACH_BYTE;
-    for (long at = 0; at < length - last; at += Long.BYTES) {
-      long differences =
-          (text.word(start + at) ^ firstBytes) | (text.word(start + at + last) ^ lastBytes);
+    int places = length - needle.length() + 1;
+    for (long at = 0; at < places; at += 2 * Long.BYTES) {
+      long second = Math.min(at + Long.BYTES, places);
+      // The candidates of the two words interleave.
       long candidates =
-          (differences - EACH_BYTE)
-              & ~differences
-              & HIGH_BITS
-              & Bits.lowestBytes((int) (length - last - at));
+          candidates(text, start + at, places - at) >>> 7
+              | candidates(text, start + second, places - second) >>> 6;
       for (; candidates != 0; candidates &= candidates - 1) {
-        if (needle.isAt(text, start + at + Long.numberOfTrailingZeros(candidates) / Byte.SIZE)) {
+        int bit = Long.numberOfTrailingZeros(candidates);
+        if (needle.isAt(text, start + at + (bit >>> 3) + (bit & 1L) * Long.BYTES)) {
           return 1;
         }
       }
     }
     return 0;
+  }
+
+  /** The high bit of a byte for each of up to eight places that may have the needle's two ends. */
+  private long candidates(Region text, long at, long places) {
+    long differences =
+        (text.word(at) ^ firstBytes) | (text.word(at + needle.length() - 1) ^ lastBytes);
+    return Bits.zeroBytes(differences) & Bits.lowestBytes((int) places);
   }
 }

@@ -14,7 +14,7 @@ public final class Simd {
           && (FORCED_BITS == null ? hasOptimisingCompiler() && hasInstructions() : FORCED_BITS > 0);
 
   /** Fewer rows do not repay loading the Vector API, which is slow until it is compiled. */
-  private static final int LEAST_ROWS = 512;
+  public static final int LEAST_ROWS = 512;
 
   private Simd() {}
 

@@ -7,6 +7,7 @@ import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.Flags;
 import dev.sluice.internal.Prefetch;
+import dev.sluice.internal.RareBytes;
 import dev.sluice.internal.Region;
 import dev.sluice.internal.RowList;
 import dev.sluice.internal.Scratch;
@@ -14,14 +15,15 @@ import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.SearchVectors;
+import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * Seeks a needle with vectors, in whole words of strings that have offsets and end {@link
- * SearchVectors#overreach} bytes before their buffer does.
+ * Seeks a needle in whole words of strings that have offsets, and end {@link Places#OVERREACH}
+ * bytes before their buffer does.
  */
-final class VectorSearch {
+final class BulkSearch {
   /** The strings that are prefetched together, and stay in the L1 cache. */
   private static final int BLOCK_ROWS = 128;
 
@@ -30,19 +32,24 @@ final class VectorSearch {
   private final Offsets offsets;
   private final Needle needle;
   private final Scratch scratch = Scratch.ofThread();
-  private final SearchVectors search;
+  private final RareBytes rare;
 
   /** Judges which bytes are rare by the text from a row on. */
-  VectorSearch(Values.Bytes column, Needle needle, int sampleRow) {
+  BulkSearch(Values.Bytes column, Needle needle, int sampleRow) {
     this.data = column.data();
     this.text = new Region(data);
     this.offsets = column.offsets();
     this.needle = needle;
-    this.search = RareBytes.of(needle, data.asSlice(offsets.get(sampleRow)));
+    this.rare = RareBytes.of(needle.bytes(), data.asSlice(offsets.get(sampleRow)));
   }
 
-  /** Rules out most of the live strings that lack the needle, each with a vector or two. */
+  /**
+   * Rules out most of the live strings that lack the needle, if there are vectors to do it with.
+   */
   void sift(int firstRow, long[] live, int firstWord, int words, boolean prefetch) {
+    if (!Simd.ENABLED) {
+      return;
+    }
     int count = Bits.count(live, firstWord, firstWord + words);
     int width = offsets.width();
     MemorySegment starts = offsets.segment().asSlice((long) firstRow * width);
@@ -59,8 +66,16 @@ final class VectorSearch {
       }
       Apart.run(
           () ->
-              search.flagStrings(
-                  starts, width, data, needle.length() - 1, rows, from, to, scratch.flagsByRow));
+              SearchVectors.flagStrings(
+                  rare,
+                  starts,
+                  width,
+                  data,
+                  needle.length() - 1,
+                  rows,
+                  from,
+                  to,
+                  scratch.flagsByRow));
     }
     Flags.keep(live, firstWord, words, scratch.flagsByRow);
   }
@@ -78,7 +93,7 @@ final class VectorSearch {
       return false;
     }
     int[] places = scratch.positions;
-    int candidates = search.find(data, from, (int) size - needle.length() + 1, scratch);
+    int candidates = Places.find(rare, data, from, (int) size - needle.length() + 1, scratch);
     int count = keepHeads(from, places, candidates);
     if (candidates < 0 || count > 2 * rows) {
       return false;
