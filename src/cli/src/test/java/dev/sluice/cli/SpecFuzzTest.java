@@ -36,6 +36,7 @@ public class SpecFuzzTest {
         "filter:\n- &a x > 1\n- *a\n- !!str y > 2\n- >-\n  z = 1\n",
         "filter: \"a = \\Uffffffff\"",
         "{\"filter\": \u001E}",
+        "java.beans: x",
         "{\"filter\": {\"where\": [\"a > 1\", {\"column\": 0, \"value\": 1.10},], // why\n\t\"strict_mode\": true}}");
   }
 
@@ -54,9 +55,11 @@ public class SpecFuzzTest {
         step.settings().values().forEach(read::addAll);
       }
     } catch (UsageException e) {
-      assertThat(e.getMessage())
-          .startsWith(file.toString())
-          .doesNotContain("java.", "com.fasterxml", "`JsonReadFeature", "`StreamRead");
+      assertThat(e.getMessage()).startsWith(file.toString());
+      // A message may quote the file, but not a library.
+      assertThat(List.of("java.", "com.fasterxml", "`JsonReadFeature", "`StreamRead"))
+          .filteredOn(e.getMessage()::contains)
+          .allMatch(new String(input, UTF_8)::contains);
       return;
     } finally {
       Files.delete(file);
