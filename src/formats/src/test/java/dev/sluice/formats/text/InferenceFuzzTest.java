@@ -65,6 +65,7 @@ public class InferenceFuzzTest {
         "sep=\n\nx\n",
         "sep=\"\nx\n",
         "at\n2024-03-14T09:30:00+02:0045\n",
+        "a;b\n1.231.234,5;529e-324\n",
         "tiny\n2.9e-324\n1.5\n",
         "{\"a\":[0,1.5e1000001000000]}\n",
         " \uFEFF",
@@ -168,13 +169,18 @@ public class InferenceFuzzTest {
     BigDecimal read = new BigDecimal(value);
     assertThat(List.of(cell.replace(",", ""), cell.replace(".", "").replace(',', '.')))
         .as("%s as %s", cell, value)
+        .filteredOn(plain -> plain.indexOf('.') == plain.lastIndexOf('.'))
         .anySatisfy(
             plain -> {
               BigDecimal exact = new BigDecimal(plain).stripTrailingZeros();
               if (exact.precision() == 16 || exact.precision() == 17) {
                 assertThat(read.doubleValue()).isEqualTo(exact.doubleValue());
               } else {
-                assertThat(read.round(new MathContext(exact.precision())))
+                // A subnormal double is shown with fewer digits than it may have been read from.
+                boolean subnormal = Math.abs(read.doubleValue()) < Double.MIN_NORMAL;
+                assertThat(
+                        (subnormal ? new BigDecimal(read.doubleValue()) : read)
+                            .round(new MathContext(exact.precision())))
                     .isEqualByComparingTo(exact);
               }
             });
