@@ -36,7 +36,7 @@ public final class Bits {
     return Byte.toUnsignedLong(value) * 0x0101010101010101L;
   }
 
-  /** The high bit of each byte that is zero, and of some ones that lie just above those. */
+  /** The high bit of each byte that is zero, and at times of a byte above that is 1. */
   public static long zeroBytes(long word) {
     return (word - repeated((byte) 1)) & ~word & repeated(Byte.MIN_VALUE);
   }

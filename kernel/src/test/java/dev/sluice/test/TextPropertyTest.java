@@ -94,7 +94,7 @@ class TextPropertyTest extends ArrowTest {
           int length = 64 * (8 + dice.below(60));
           int longest = dice.pick(7, 20, 90);
           Object[] cells = cells(length, _ -> word(dice.below(longest), dice.pick(2, 4), dice));
-          String needle = word(dice.pick(1, 3, 4, 7, 8, 9, 16, 17), 2, dice);
+          String needle = word(dice.pick(1, 3, 4, 7, 8, 9, 16, 17, 64, 65, 150), 2, dice);
           for (int row = length - 1; row >= 0; row -= 1 + dice.below(8)) {
             char[] near = needle.toCharArray();
             near[dice.below(near.length)] ^= (char) dice.below(2);

@@ -20,8 +20,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * Seeks a needle in whole words of strings that have offsets, and end {@link Places#OVERREACH}
- * bytes before their buffer does.
+ * Seeks a needle in many strings at once, for whole words of a bitmap. The strings have offsets,
+ * and end {@link Places#OVERREACH} bytes before their buffer does.
  */
 final class BulkSearch {
   /** The strings that are prefetched together, and stay in the L1 cache. */
@@ -82,7 +82,7 @@ final class BulkSearch {
 
   /**
    * Keeps just the strings that have the needle, by searching all their bytes as one text. Returns
-   * false, and changes nothing, if there are more hits than that repays.
+   * false, and changes nothing, if they are too many bytes, or have more hits than that repays.
    */
   boolean scan(int firstRow, long[] live, int firstWord, int words) {
     int rows = words * Long.SIZE;
@@ -93,7 +93,7 @@ final class BulkSearch {
       return false;
     }
     int[] places = scratch.positions;
-    int candidates = Places.find(rare, data, from, (int) size - needle.length() + 1, scratch);
+    int candidates = Places.find(rare, data, from, (int) size - needle.length() + 1, places);
     int count = keepHeads(from, places, candidates);
     if (candidates < 0 || count > 2 * rows) {
       return false;

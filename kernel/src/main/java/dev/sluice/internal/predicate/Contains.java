@@ -1,6 +1,7 @@
 package dev.sluice.internal.predicate;
 
 import dev.sluice.Morsel;
+import dev.sluice.internal.Bits;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
@@ -51,7 +52,7 @@ final class Contains implements ValueTest.Sieve {
       }
     }
     if (roomy < morsel.wordCount()) {
-      keep(morsel, live, roomy, morsel.wordCount(), Search.Text.ANY);
+      keep(morsel, live, roomy, morsel.wordCount(), Search.Text.UNKNOWN);
     }
   }
 
@@ -72,7 +73,9 @@ final class Contains implements ValueTest.Sieve {
 
   private void keep(Morsel morsel, long[] live, int from, int to, Search.Text text) {
     for (Search[] choice : choices) {
-      if (choice.length == 1) {
+      if (isEmpty(live, from, to)) {
+        return;
+      } else if (choice.length == 1) {
         choice[0].keep(morsel.firstRow(), live, from, to, text);
       } else {
         keepAny(choice, morsel.firstRow(), live, from, to, text);
@@ -80,14 +83,18 @@ final class Contains implements ValueTest.Sieve {
     }
   }
 
+  private static boolean isEmpty(long[] rows, int from, int to) {
+    return Bits.nextSet(rows, from * Long.SIZE, to * Long.SIZE) == to * Long.SIZE;
+  }
+
   private void keepAny(
       Search[] choice, int firstRow, long[] live, int from, int to, Search.Text text) {
     long[] unfound = scratch.borrowBitmap();
     long[] found = scratch.borrowBitmap();
     System.arraycopy(live, from, unfound, from, to - from);
-    for (Search search : choice) {
+    for (int i = 0; i < choice.length && !isEmpty(unfound, from, to); i++) {
       System.arraycopy(unfound, from, found, from, to - from);
-      search.keep(firstRow, found, from, to, text);
+      choice[i].keep(firstRow, found, from, to, text);
       for (int w = from; w < to; w++) {
         unfound[w] &= ~found[w];
       }

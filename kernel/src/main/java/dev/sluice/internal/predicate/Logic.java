@@ -59,7 +59,7 @@ public final class Logic {
   }
 
   /** One term where a test that is never NULL holds, and another elsewhere. */
-  static Predicate choice(Predicate when, Predicate then, Predicate otherwise) {
+  static Predicate ifElse(Predicate when, Predicate then, Predicate otherwise) {
     return batch -> {
       Computation.Evaluator chooser = when.open(batch);
       Computation.Evaluator first = then.open(batch);

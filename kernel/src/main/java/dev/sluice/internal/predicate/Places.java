@@ -28,12 +28,13 @@ final class Places {
   private Places() {}
 
   /**
-   * Lists the places in a thread's {@code positions}, in no order. They are counted from {@code
-   * start}, and some may lie a little past {@code end}.
+   * Lists the places in no order. They are counted from {@code start}, and some may lie a little
+   * past {@code end}.
    *
-   * @return how many there are, or -1 if they are more than that holds
+   * @return how many there are, or -1 if they are more than the array holds
    */
-  static int find(RareBytes rare, MemorySegment data, long start, int end, Scratch scratch) {
+  static int find(RareBytes rare, MemorySegment data, long start, int end, int[] places) {
+    Scratch scratch = Scratch.ofThread();
     long[] marks = scratch.keys;
     int block = marks.length * Long.BYTES / LANES * GROUP;
     int count = 0;
@@ -47,7 +48,7 @@ final class Places {
         mark(one, rare.first(), two, rare.second(), Byte.SIZE * groups, marks);
       }
       int marked = listMarked(marks, groups * (LANES / Long.BYTES), scratch.hitList);
-      count = listPlaces(marks, scratch.hitList, marked, from, scratch.positions, count);
+      count = listPlaces(marks, scratch.hitList, marked, from, places, count);
     }
     return count;
   }

@@ -83,10 +83,10 @@ public final class PredicateCompiler {
     if (column != null) {
       return searches(column, List.of(or));
     }
-    Choice choice = Choice.of(or);
-    if (choice != null) {
-      return Logic.choice(
-          compile(choice.when()), compile(choice.then()), compile(choice.otherwise()));
+    IfElse branches = IfElse.of(or);
+    if (branches != null) {
+      return Logic.ifElse(
+          compile(branches.when()), compile(branches.then()), compile(branches.otherwise()));
     }
     return Objects.requireNonNullElseGet(prefixes(or.terms()), () -> Logic.or(compile(or.terms())));
   }

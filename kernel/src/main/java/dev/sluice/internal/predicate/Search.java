@@ -2,9 +2,11 @@ package dev.sluice.internal.predicate;
 
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
+import dev.sluice.internal.LongNeedle;
 import dev.sluice.internal.Region;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The search for one needle in one vector, by the way that suits each range of words. */
@@ -13,26 +15,36 @@ final class Search {
   enum Text {
     /** It has offsets and room to read past its end, and fits the cache. */
     STRETCH,
-    /** It has offsets and room to read past its end. */
+    /** It has offsets and that room, and few of its rows are live. */
     SCATTERED,
-    ANY
+    /** It may have any layout, and end with its buffer. */
+    UNKNOWN
   }
 
   /** Searching a cell alone costs this many times what its bytes cost in one long scan. */
   private static final int LONE_CELL_PENALTY = 6;
 
+  private final Needle whole;
+
+  /** The whole needle, or the start of a long one. */
   private final Needle needle;
+
   private final long firstBytes;
   private final long lastBytes;
   private final Values values;
   private final ByteCells cells;
   private @Nullable BulkSearch bulk;
+  private @Nullable LongNeedle longNeedle;
 
-  /** The first row of the last morsel in which most rows had hits, which a scan does not repay. */
+  /** The first row of the last morsel in which a scan gave up. */
   private int crowdedMorsel = -1;
 
-  Search(Needle needle, Values values) {
-    this.needle = needle;
+  Search(Needle whole, Values values) {
+    this.whole = whole;
+    this.needle =
+        whole.length() > LongNeedle.LONGEST_SHORT
+            ? new Needle(Arrays.copyOf(whole.bytes(), LongNeedle.LONGEST_SHORT))
+            : whole;
     this.firstBytes = Bits.repeated(needle.bytes()[0]);
     this.lastBytes = Bits.repeated(needle.bytes()[needle.length() - 1]);
     this.values = values;
@@ -46,7 +58,28 @@ final class Search {
 
   /** Narrows some words of the morsel that starts at a row. */
   void keep(int firstRow, long[] live, int fromWord, int toWord, Text text) {
-    if (text != Text.ANY && firstRow != crowdedMorsel) {
+    keepStarts(firstRow, live, fromWord, toWord, text);
+    if (needle.length() < whole.length()) {
+      keepWholes(firstRow, live, fromWord, toWord);
+    }
+  }
+
+  private void keepWholes(int firstRow, long[] live, int fromWord, int toWord) {
+    int end = toWord * Long.SIZE;
+    for (int row = Bits.nextSet(live, fromWord * Long.SIZE, end);
+        row < end;
+        row = Bits.nextSet(live, row + 1, end)) {
+      if (longNeedle == null) {
+        longNeedle = new LongNeedle(whole.bytes());
+      }
+      if (longNeedle.indexIn(at -> (int) cells.word(at), 0, cells.moveTo(firstRow + row)) < 0) {
+        live[row / Long.SIZE] &= ~(1L << row);
+      }
+    }
+  }
+
+  private void keepStarts(int firstRow, long[] live, int fromWord, int toWord, Text text) {
+    if (text != Text.UNKNOWN && firstRow != crowdedMorsel) {
       int row = firstRow + fromWord * Long.SIZE;
       if (bulk == null) {
         bulk = new BulkSearch((Values.Bytes) values, needle, row);

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the cells that start with any of a few short prefixes of one length, in one pass. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record ShortPrefixes(SmallSet prefixes, long[] words, int length) implements ValueTest {
+record ShortPrefixes(SmallSet prefixes, long[] keys, int length) implements ValueTest {
   /** The test of these ORed terms, or null unless they are all such prefixes of one column. */
   static @Nullable ShortPrefixes of(List<Condition> terms) {
     if (terms.isEmpty() || !(terms.getFirst() instanceof Condition.Match first)) {
       return null;
     }
     int length = first.text().getBytes(UTF_8).length;
-    long[] words = new long[terms.size()];
-    for (int i = 0; i < words.length; i++) {
+    long[] keys = new long[terms.size()];
+    for (int i = 0; i < keys.length; i++) {
       if (!(terms.get(i) instanceof Condition.Match match)
           || match.kind() != Condition.Match.Kind.PREFIX
           || !match.column().equals(first.column())) {
@@ -36,10 +36,10 @@ record ShortPrefixes(SmallSet prefixes, long[] words, int length) implements Val
       if (bytes.length != length || !Affix.headShows(bytes)) {
         return null;
       }
-      words[i] = new Needle(bytes).word(0) & Bits.lowestBytes(length);
+      keys[i] = new Needle(bytes).word(0) & Bits.lowestBytes(length);
     }
-    SmallSet set = SmallSet.tryOf(words, words.length);
-    return set == null ? null : new ShortPrefixes(set, words, length);
+    SmallSet set = SmallSet.tryOf(keys, keys.length);
+    return set == null ? null : new ShortPrefixes(set, keys, length);
   }
 
   @Override
@@ -49,7 +49,7 @@ record ShortPrefixes(SmallSet prefixes, long[] words, int length) implements Val
       int rows = morsel.rowCount();
       if (values instanceof Values.Bytes column
           && column.offsets().width() == Integer.BYTES
-          && words.length <= RangeVectors.MOST_KEYS
+          && keys.length <= RangeVectors.MOST_KEYS
           && StringWords.suits(morsel, live)
           && 2 * Bits.count(live, morsel.wordCount()) > rows
           && column.offsets().get((long) morsel.firstRow() + rows)
@@ -69,7 +69,7 @@ record ShortPrefixes(SmallSet prefixes, long[] words, int length) implements Val
     for (int row = 0; row < rows; row += Scratch.BLOCK_ROWS) {
       int count = Math.min(Scratch.BLOCK_ROWS, rows - row);
       readHeads(starts.segment().asSlice(4L * row), data, count, heads);
-      RangeVectors.keepAmong(heads, (int) Bits.lowestBytes(length), words, live, row, count);
+      RangeVectors.keepAmong(heads, (int) Bits.lowestBytes(length), keys, live, row, count);
     }
   }
 

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Regex {
   private static final Pattern LEADING_REPEAT =
-      Pattern.compile("(\\.|\\\\[dwsDWS]|\\[\\^?+[^\\[\\]\\\\]++])([*+])\\??+(?![+?*{]|\\\\Q)");
+      Pattern.compile("(\\.|\\\\[dwsDWS]|\\[\\^?+[^\\[\\]\\\\]++])([*+])\\??+(?![+?*{])");
+
+  private static final int LONGEST_PLAIN = 1000;
 
   private final Budget budget = new Budget();
   private final Cell cell = new Cell();
@@ -23,8 +25,9 @@ final class Regex {
   Regex(String pattern) {
     try {
       // Compiled as written first, so that an error speaks of the user's own text.
-      RegexOutline outline = new RegexOutline(Pattern.compile(pattern).pattern());
-      matcher = Pattern.compile(outline.guarded()).matcher("").useTransparentBounds(true);
+      var _ = compile(pattern);
+      RegexOutline outline = new RegexOutline(pattern);
+      matcher = compile(outline.guarded()).matcher("").useTransparentBounds(true);
       opening = Expr.Constant.of(outline.opening()).value();
     } catch (PatternSyntaxException e) {
       throw new RowFailure(
@@ -33,17 +36,31 @@ final class Regex {
   }
 
   /**
+   * Java takes quadratic time over the text that opens a pattern, so a long one gets another
+   * opening.
+   */
+  private static Pattern compile(String pattern) {
+    boolean isLong =
+        pattern.length() > LONGEST_PLAIN && !RegexOutline.unquoted(pattern).matches("(?s)[*+?{].*");
+    return Pattern.compile(isLong ? "(?:)" + pattern : pattern);
+  }
+
+  /**
    * For asking only whether there is a match. A leading repeat cannot change that answer, but would
    * be run afresh from every character, so {@code .*x} becomes {@code x}, and {@code \d+x}, {@code
    * \dx}.
    */
-  static Regex forSearch(String pattern) {
-    Regex whole = new Regex(pattern);
+  static Regex forSearch(String written) {
+    Regex whole = new Regex(written);
+    String pattern = RegexOutline.unquoted(written);
     Matcher repeat = LEADING_REPEAT.matcher(pattern);
-    return repeat.lookingAt()
-        ? new Regex(
-            (repeat.group(2).equals("+") ? repeat.group(1) : "") + pattern.substring(repeat.end()))
-        : whole;
+    if (!repeat.lookingAt()) {
+      return whole;
+    }
+    String atom = repeat.group(1);
+    // Java starts no match within a surrogate pair if the pattern has a class that could match one.
+    String none = atom.equals(".") ? "" : atom + "{0}";
+    return new Regex((repeat.group(2).equals("+") ? atom : none) + pattern.substring(repeat.end()));
   }
 
   /** Points the matcher at a text, and returns that text. */
@@ -58,7 +75,9 @@ final class Regex {
     return cell;
   }
 
-  /** Whether a text has a match. The matcher would try each character in turn for its opening. */
+  /**
+   * Whether a text has a match. It skips to the opening, which is sooner than the matcher finds it.
+   */
   boolean occursIn(Slots text, int i, Slots out) {
     int at = Utf8.indexOf(text.bytes, text.starts[i], text.ends[i], opening, 0);
     if (at < 0) {
@@ -77,6 +96,9 @@ final class Regex {
     } catch (StackOverflowError e) {
       throw new RowFailure(
           "the pattern repeats a group too many times on this value; use a character class");
+    } catch (IndexOutOfBoundsException e) {
+      // Java's grapheme boundary reads past the end of some texts.
+      throw new RowFailure("the pattern's \\b{g} fails on this value");
     }
   }
 

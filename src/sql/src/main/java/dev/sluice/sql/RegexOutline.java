@@ -16,21 +16,22 @@ final class RegexOutline {
   private static final Pattern QUANTIFIER = Pattern.compile("(?:[?*+]|\\{\\d+,?\\d*})[?+]?");
   private static final Pattern ESCAPE =
       Pattern.compile(
-          "\\\\(?:Q.*?(?:\\\\E|\\z)|[pPxN]\\{[^}]*}|b\\{g}|k<\\w+>|[pPc].|x..|u....|0[0-7]{1,3}|\\d+|.)",
-          Pattern.DOTALL);
+          "\\\\(?:[pPxN]\\{[^}]*}|b\\{g}|k<\\w+>|[pPc].|x..|u....|0[0-7]{1,3}|.)", Pattern.DOTALL);
+  private static final Pattern CAPTURE = Pattern.compile("\\((?:\\?<\\w+>)?");
 
   /** A group of a few plain words, which is neither repeated nor optional. */
   private static final Pattern WORDS =
       Pattern.compile("\\((?:\\?:)?([\\w ,@-]++(?:\\|[\\w ,@-]++){0,3})\\)(?![?*+{])");
 
   private static final Pattern QUOTING =
-      Pattern.compile("\\\\Q\\\\E|(\\\\Q.*?(?:\\\\E|\\z)|\\\\.)", Pattern.DOTALL);
+      Pattern.compile("\\\\Q(.*?)(?:\\\\E|\\z)|\\\\.", Pattern.DOTALL);
+  private static final Pattern SIGN = Pattern.compile("[\\p{ASCII}&&\\P{Alnum}]");
 
   private static final Pattern FLAGS = Pattern.compile("\\(\\?[\\w-]+[:)]");
   private static final Pattern COMMENTS_FLAG = Pattern.compile("\\(\\?\\w*x");
   private static final Pattern IGNORED = Pattern.compile("(?:\\s++|#[^\\n\\r]*+)++");
 
-  private static final Pattern PLAIN_START = Pattern.compile("[\\w ,@-]+(?![?*+{])");
+  private static final Pattern PLAIN_START = Pattern.compile("[\\w ,@-]{1,16}(?![?*+{])");
 
   private final String pattern;
   private final boolean comments;
@@ -39,10 +40,10 @@ final class RegexOutline {
   private final StringBuilder run = new StringBuilder();
   private int at;
   private int depth;
+  private int captures;
 
   RegexOutline(String written) {
-    // An empty quotation is no atom: a quantifier after it falls on what came before.
-    pattern = QUOTING.matcher(written).replaceAll("$1");
+    pattern = unquoted(written);
     comments = COMMENTS_FLAG.matcher(pattern).find();
     boolean certain = !FLAGS.matcher(pattern).find();
     while (at < pattern.length()) {
@@ -53,6 +54,21 @@ final class RegexOutline {
     if (!certain) {
       literals.clear();
     }
+  }
+
+  /** Turns quotations into escapes, as Java does before it reads anything else. */
+  static String unquoted(String pattern) {
+    return QUOTING
+        .matcher(pattern)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null
+                        ? found.group()
+                        // A leading digit must not join an escape before it.
+                        : SIGN.matcher(found.group(1))
+                            .replaceAll("\\\\$0")
+                            .replaceFirst("^\\d", "\\\\x3$0")));
   }
 
   /** The same expression, with a probe wherever it could loop without reading a character. */
@@ -83,6 +99,7 @@ final class RegexOutline {
       String opening = c == '|' ? take(1) : take(OPENING);
       boolean group = c == '(' && !opening.endsWith(")");
       depth += group ? 1 : 0;
+      captures += CAPTURE.matcher(opening).matches() ? 1 : 0;
       guarded.append(opening).append(group ? PROBE : "").append(takeIgnored());
       endRun();
       return;
@@ -90,7 +107,7 @@ final class RegexOutline {
     depth -= c == ')' ? 1 : 0;
     String atom =
         switch (c) {
-          case '\\' -> take(ESCAPE);
+          case '\\' -> take(escapeLength());
           case '[' -> take(classEnd() - at);
           // Java lets a count stand after nothing, and repeats the empty text.
           case '{' -> "";
@@ -117,6 +134,17 @@ final class RegexOutline {
     } else {
       endRun();
     }
+  }
+
+  /** A back reference takes further digits only while a group has the number that they make. */
+  private int escapeLength() {
+    int end = at + lengthOf(ESCAPE, at);
+    while (end < pattern.length()
+        && pattern.substring(at + 1, end + 1).matches("[1-9][0-9]+")
+        && Integer.parseInt(pattern, at + 1, end + 1, 10) <= captures) {
+      end++;
+    }
+    return end - at;
   }
 
   private int classEnd() {

@@ -1,5 +1,6 @@
 package dev.sluice.sql;
 
+import dev.sluice.internal.LongNeedle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -118,6 +119,10 @@ final class Utf8 {
   static int indexOf(byte[] bytes, int start, int end, Slots needle, int j) {
     if (needle.length(j) == 0) {
       return start;
+    }
+    if (needle.length(j) > LongNeedle.LONGEST_SHORT && needle.length(j) <= end - start) {
+      return new LongNeedle(Arrays.copyOfRange(needle.bytes, needle.starts[j], needle.ends[j]))
+          .indexIn(at -> bytes[at], start, end);
     }
     byte first = needle.bytes[needle.starts[j]];
     for (int at = start, last = end - needle.length(j); at <= last; at++) {

@@ -9,11 +9,13 @@ import dev.sluice.DataException;
 import dev.sluice.Filter;
 import dev.sluice.InvalidStepException;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -190,6 +192,19 @@ class BadInputTest extends TableFixture {
     assertThatThrownBy(() -> kept("s RLIKE r'" + regex + "'"))
         .isInstanceOfSatisfying(DataException.class, e -> assertThat(e.rowIndex()).isZero())
         .hasMessageContaining("too many steps");
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLongLiteralIsFoundInLinearTime() {
+    String half = "a".repeat(400_000);
+    String needle = half + "b" + half;
+    texts("s", half.repeat(20), half.repeat(3) + needle, "", "");
+    for (String test :
+        List.of(
+            "s LIKE '%?%'", "s RLIKE '?'", "instr(s, '?') = 1200001", "contains(lower(s), '?')")) {
+      assertThat(kept(test.replace("?", needle))).as(test).containsExactly(1);
+    }
   }
 
   @Test

@@ -23,12 +23,15 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** Holds Sluice against Spark: the same type, and in each row the same value or a failure. */
 final class Oracle implements AutoCloseable {
-  /** What reads the clock, what Spark would make without bound, and documented differences. */
+  /**
+   * What reads the clock, what Spark would make or match without bound, and documented differences.
+   */
   private static final Pattern NOT_COMPARED =
       Pattern.compile(
           "(?is)current_|curdate|now|unix_timestamp\\W*\\)"
               + "|(repeat|space|pad)\\W.*(\\d{4}|\\de\\d|\\b([ilfdm]|l2|m3|sn)\\b)"
-              + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)");
+              + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)"
+              + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}");
 
   private final Spark spark = new Spark();
   private final BufferAllocator allocator = new RootAllocator();

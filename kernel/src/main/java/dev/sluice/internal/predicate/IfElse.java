@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A condition that says {@code (when AND then) OR (NOT when AND otherwise)}, as a CASE does. */
-record Choice(Condition when, Condition then, Condition otherwise) {
-  /** The choice that an OR is, if its {@code when} cannot be NULL or fail; otherwise null. */
-  static @Nullable Choice of(Condition.Or or) {
+record IfElse(Condition when, Condition then, Condition otherwise) {
+  /** What an OR says, if its {@code when} cannot be NULL or fail; otherwise null. */
+  static @Nullable IfElse of(Condition.Or or) {
     if (or.terms().size() == 2
         && or.terms().getFirst() instanceof Condition.And(List<Condition> chosen)
         && or.terms().getLast() instanceof Condition.And(List<Condition> rest)
@@ -17,7 +17,7 @@ record Choice(Condition when, Condition then, Condition otherwise) {
         && isGuarded(when)
         && chosen.size() >= when.size()
         && chosen.subList(0, when.size()).equals(when)) {
-      return new Choice(
+      return new IfElse(
           Condition.and(when),
           Condition.and(chosen.subList(when.size(), chosen.size())),
           Condition.and(rest.subList(1, rest.size())));
