@@ -6,6 +6,7 @@ import dev.sluice.internal.LongNeedle;
 import dev.sluice.internal.Region;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
+import dev.sluice.internal.simd.Simd;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ final class Search {
   }
 
   /** Searching a cell alone costs this many times what its bytes cost in one long scan. */
-  private static final int LONE_CELL_PENALTY = 6;
+  private static final int LONE_CELL_PENALTY = Simd.ENABLED ? 6 : 2;
 
   private final Needle whole;
 
