@@ -31,7 +31,7 @@ final class Oracle implements AutoCloseable {
           "(?is)current_|curdate|now|unix_timestamp\\W*\\)"
               + "|(repeat|space|pad)\\W.*(\\d{4}|\\de\\d|\\b([ilfdm]|l2|m3|sn)\\b)"
               + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)"
-              + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}");
+              + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}|`( +\\w+ *|\\w+ +)`");
 
   private final Spark spark = new Spark();
   private final BufferAllocator allocator = new RootAllocator();
