@@ -37,8 +37,9 @@ public class Jmh {
   }
 
   /**
-   * Samples compiled work for twice the budget, and at least three times. As with the peers, as long
-   * again comes first and is not counted: JMH's thread is new, and so is its share of malloc's heap.
+   * Samples compiled work for twice the budget, and at least three times. As with the peers, as
+   * long again comes first and is not counted: JMH's thread is new, and so is its share of malloc's
+   * heap.
    */
   static double medianMillis(Callable<Long> work, Budget budget) throws RunnerException {
     current = work;
