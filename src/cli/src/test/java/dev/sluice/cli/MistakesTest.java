@@ -104,6 +104,14 @@ class MistakesTest {
   }
 
   @Test
+  void soDoesAnUnknownExtension() throws IOException {
+    Path xml = Files.writeString(folder.resolve("rows.xml"), "<rows/>");
+
+    sluice("filter", xml).fails(2, "rows.xml", "--from", "parquet", "delta");
+    sluice("filter", CUSTOMERS, "-o", xml).fails(2, "rows.xml", "--to", "parquet", "delta");
+  }
+
+  @Test
   void filesThatDisagreeNameTheirTypesAsSchemaDoes() throws IOException {
     Path prices = folder.resolve("prices.parquet");
     Path days = folder.resolve("days.parquet");

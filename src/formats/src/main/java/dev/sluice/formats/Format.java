@@ -70,7 +70,7 @@ public enum Format {
     return Optional.empty();
   }
 
-  /** The format of a path, or an error that names the option which sets it. */
+  /** The format of a path, or an error that names the command's option and all that it takes. */
   static Format require(String path, String option) {
     return ofPath(path)
         .orElseThrow(
@@ -81,7 +81,8 @@ public enum Format {
                         + " names no format; give one with "
                         + option
                         + ": "
-                        + names()));
+                        + names()
+                        + ", delta"));
   }
 
   private static String names() {
