@@ -40,12 +40,10 @@ final class Places {
     int count = 0;
     for (int from = 0; from < end && count >= 0; from += block) {
       int groups = Math.ceilDiv(Math.min(block, end - from), GROUP);
-      MemorySegment one = data.asSlice(start + from + rare.firstAt());
-      MemorySegment two = data.asSlice(start + from + rare.secondAt());
       if (Simd.ENABLED) {
-        SearchVectors.mark(one, rare.first(), two, rare.second(), Byte.SIZE * groups, marks);
+        SearchVectors.mark(rare, data, start + from, Byte.SIZE * groups, marks);
       } else {
-        mark(one, rare.first(), two, rare.second(), Byte.SIZE * groups, marks);
+        mark(rare, data, start + from, Byte.SIZE * groups, marks);
       }
       int marked = listMarked(marks, groups * (LANES / Long.BYTES), scratch.hitList);
       count = listPlaces(marks, scratch.hitList, marked, from, places, count);
@@ -54,17 +52,11 @@ final class Places {
   }
 
   /** The twin of {@link SearchVectors#mark}. */
-  private static void mark(
-      MemorySegment firsts,
-      byte first,
-      MemorySegment seconds,
-      byte second,
-      int quads,
-      long[] marks) {
-    MemorySegment one = Segments.local(firsts);
-    MemorySegment two = Segments.local(seconds);
-    long x = Bits.repeated(first);
-    long y = Bits.repeated(second);
+  private static void mark(RareBytes rare, MemorySegment text, long from, int quads, long[] marks) {
+    MemorySegment one = Segments.local(text.asSlice(from + rare.firstAt()));
+    MemorySegment two = Segments.local(text.asSlice(from + rare.secondAt()));
+    long x = Bits.repeated(rare.first());
+    long y = Bits.repeated(rare.second());
     long found = 0;
     for (int quad = 0; quad < quads; quad++) {
       long at = 32L * quad;

@@ -27,22 +27,16 @@ public final class SearchVectors {
   }
 
   /**
-   * Marks the lanes in which two texts each have their byte, in any of a quad of vectors. Eight
+   * Marks the lanes at which a needle's two rarest bytes match, in any of a quad of vectors. Eight
    * quads fill a vector of marks. Two bytes are about what a vector unit can test at the speed of
    * memory.
    */
-  public static void mark(
-      MemorySegment firsts,
-      byte first,
-      MemorySegment seconds,
-      byte second,
-      int quads,
-      long[] marks) {
-    MemorySegment one = Segments.local(firsts);
-    MemorySegment two = Segments.local(seconds);
+  public static void mark(RareBytes rare, MemorySegment text, long from, int quads, long[] marks) {
+    MemorySegment one = Segments.local(text.asSlice(from + rare.firstAt()));
+    MemorySegment two = Segments.local(text.asSlice(from + rare.secondAt()));
     int lanes = BYTES.length();
-    ByteVector x = ByteVector.broadcast(BYTES, first);
-    ByteVector y = ByteVector.broadcast(BYTES, second);
+    ByteVector x = ByteVector.broadcast(BYTES, rare.first());
+    ByteVector y = ByteVector.broadcast(BYTES, rare.second());
     ByteVector none = ByteVector.fromArray(BYTES, BITS, 0);
     ByteVector bit = ByteVector.fromArray(BYTES, BITS, lanes);
     ByteVector found = none;
