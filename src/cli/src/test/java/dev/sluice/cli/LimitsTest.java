@@ -110,6 +110,8 @@ class LimitsTest {
         n -> copy("wide.csv", joined(n, "c%d", ",") + "\n" + joined(n, "%d", ",")));
     run(copy("ragged.csv", "a,b\n" + "1,2\n".repeat(200) + ",".repeat(60 * MEGABYTE) + "x\n"))
         .fails(1, "line 202", "100000 cells");
+    Path gap = write("gap.csv", "a,b\n1,2\n" + ",\n".repeat(40_000_000) + "3,4\n,\n");
+    assertThat(run(filter(gap, "--count")).lines()).containsExactly("40000002");
     check(
         10_000,
         "10000 different keys",

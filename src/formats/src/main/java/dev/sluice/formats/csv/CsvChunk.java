@@ -34,7 +34,7 @@ final class CsvChunk implements Chunk {
       converter = scan.borrowConverter();
       converter.rows().split(block);
       if (block.isLast()) {
-        scan.findings().inspectEnd(converter.rows());
+        scan.findings().inspectEnd(converter.rows(), scan.blankRowsAtEnd());
       }
     }
     return converter;

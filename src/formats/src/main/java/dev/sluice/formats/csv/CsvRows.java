@@ -33,7 +33,6 @@ final class CsvRows {
   private long[] cells = new long[1024];
   private int[] lines = new int[256];
   private int count;
-  private int blankRowsAtEnd;
   private boolean fillsUnusedColumn;
   private @Nullable String fault;
 
@@ -61,7 +60,6 @@ final class CsvRows {
   /** Splits a block, as far as its first malformed record. */
   void split(TextBlock block) {
     count = 0;
-    blankRowsAtEnd = 0;
     fillsUnusedColumn = false;
     lines[0] = 0;
     extraCells.clear();
@@ -74,9 +72,6 @@ final class CsvRows {
     if (length > 0 && bytes[length - 1] != '\n' && bytes[length - 1] != '\r') {
       // Only a file's last block can end so, and that never fills its array.
       bytes[length++] = '\n';
-    }
-    if (block.isLast() && !rescues) {
-      length = withoutBlankRows(length);
     }
     if (layout.dialect().padded()) {
       bytes = Unpadded.of(bytes, length, layout.dialect());
@@ -104,25 +99,6 @@ final class CsvRows {
     if (invalid >= 0) {
       endAtLine(block.linesBefore(invalid), TextBlock.NOT_UTF_8);
     }
-  }
-
-  /** Spreadsheets save rows of bare separators below a table. Higher up, they are rows of NULLs. */
-  private int withoutBlankRows(int length) {
-    int end = new RecordBoundary(layout.dialect()).beforeBlankRows(bytes, length);
-    if (width == 1) {
-      // There is no other way to write a NULL, so they stay.
-      blankRowsAtEnd = (int) new String(bytes, end, length - end, UTF_8).lines().count();
-      return length;
-    }
-    boolean counted = false;
-    for (int at = end; at < length; at++) {
-      blankRowsAtEnd += !counted && bytes[at] == layout.dialect().separator() ? 1 : 0;
-      counted =
-          bytes[at] != '\n'
-              && bytes[at] != '\r'
-              && (counted || bytes[at] == layout.dialect().separator());
-    }
-    return end;
   }
 
   private void endAtLine(int line, String reason) {
@@ -157,11 +133,6 @@ final class CsvRows {
 
   int width() {
     return width;
-  }
-
-  /** How many blank rows end the file. They are left out, unless it has only one column. */
-  int blankRowsAtEnd() {
-    return blankRowsAtEnd;
   }
 
   byte[] bytes() {

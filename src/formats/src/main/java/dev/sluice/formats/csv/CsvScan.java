@@ -21,6 +21,7 @@ final class CsvScan implements Scan {
   private final List<CsvColumn> columns;
   private final Findings findings;
   private final BufferAllocator allocator;
+  private final @Nullable BlankTail tail;
   private final TextBlocks blocks;
   private final Queue<CellConverter> idle = new ConcurrentLinkedQueue<>();
 
@@ -46,6 +47,7 @@ final class CsvScan implements Scan {
       input.close();
       throw e;
     }
+    tail = options.autoLoader() ? null : input.passThrough(text -> new BlankTail(text, layout));
     blocks = new TextBlocks(input, new RecordBoundary(layout.dialect()), layout.linesBefore());
   }
 
@@ -65,6 +67,11 @@ final class CsvScan implements Scan {
 
   List<CsvColumn> columns() {
     return columns;
+  }
+
+  /** Known once the last chunk has been given out. */
+  long blankRowsAtEnd() {
+    return tail == null ? 0 : tail.rowsAtEnd();
   }
 
   Findings findings() {

@@ -15,7 +15,7 @@ final class Findings {
 
   private final Map<Integer, String> missingWords = new ConcurrentHashMap<>();
   private final Map<Integer, String> paddedCells = new ConcurrentHashMap<>();
-  private volatile int blankRowsAtEnd;
+  private volatile long blankRowsAtEnd;
   private volatile boolean keptBlankRows;
   private volatile @Nullable String totalLabel;
 
@@ -40,8 +40,8 @@ final class Findings {
   }
 
   /** Looks at the file's last block. */
-  void inspectEnd(CsvRows rows) {
-    blankRowsAtEnd = rows.blankRowsAtEnd();
+  void inspectEnd(CsvRows rows, long blankRows) {
+    blankRowsAtEnd = blankRows;
     keptBlankRows = rows.width() == 1;
     if (rows.count() > 0 && rows.width() > 1 && rows.fault() == null) {
       byte[] label = rows.text(rows.cell(rows.count() - 1, 0));

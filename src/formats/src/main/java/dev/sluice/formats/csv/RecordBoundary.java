@@ -5,7 +5,6 @@ import static dev.sluice.formats.text.ByteWords.ONES;
 
 import dev.sluice.formats.text.Boundary;
 import dev.sluice.formats.text.ByteWords;
-import dev.sluice.formats.text.TextBlocks;
 
 /**
  * Finds the last line break that is outside quotes. One thread does this for all, so it works
@@ -31,8 +30,7 @@ final class RecordBoundary implements Boundary {
       end = outside > lastQuote ? limit : lastEndBetween(bytes, outside, limit);
       limit = LINES.lastEnd(bytes, outside);
     }
-    // Blank rows go to the next block, so that those at a file's end are all in its last.
-    return length < TextBlocks.MAX_RECORD_BYTES / 2 ? beforeBlankRows(bytes, end) : end;
+    return end;
   }
 
   /**
@@ -96,27 +94,11 @@ final class RecordBoundary implements Boundary {
     return (word - ONES) & ~word;
   }
 
-  /** Where the blank rows start that come just before the end of a record. */
-  int beforeBlankRows(byte[] bytes, int end) {
-    int at = end;
-    while (at > 0
-        && (bytes[at - 1] == separator || isSpace(bytes[at - 1]) || isLineBreak(bytes[at - 1]))) {
-      at--;
-    }
-    if (at == 0) {
-      return 0;
-    }
-    while (at < end - 1 && !Boundary.endsLine(bytes, at, end)) {
-      at++;
-    }
-    return at + 1;
-  }
-
   private boolean isSpace(byte character) {
     return character != separator && (character == ' ' || character == '\t');
   }
 
-  private static boolean isLineBreak(byte character) {
+  static boolean isLineBreak(byte character) {
     return character == '\n' || character == '\r';
   }
 }

@@ -17,6 +17,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -97,6 +98,13 @@ public final class TextInput extends InputStream {
     byte[] start = stream.readNBytes(length);
     stream.unread(start);
     return start;
+  }
+
+  /** Reads the rest of the content through a filter, which it returns. */
+  public <T extends InputStream> T passThrough(Function<InputStream, T> filter) {
+    T filtered = filter.apply(content);
+    content = filtered;
+    return filtered;
   }
 
   /** How many of the file's stored bytes have been read. */

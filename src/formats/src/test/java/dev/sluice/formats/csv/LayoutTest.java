@@ -76,6 +76,15 @@ class LayoutTest extends FileTestBase {
   }
 
   @Test
+  void leavesOutTheBlankRowsOfAWholeSheet() throws IOException {
+    String rows = "a,".repeat(39) + "a\r\n" + "1,".repeat(39) + "1\r\n";
+    String blanks = (",".repeat(39) + "\r\n").repeat(1_048_574);
+    var result = filter(write("sheet.csv", rows + blanks)).result();
+    assertThat(result.waterfall().finalCount()).isEqualTo(1);
+    assertThat(result.notes()).anyMatch(note -> note.contains("left out 1048574 blank rows"));
+  }
+
+  @Test
   void followsAByteOrderMarkOrTheOption() throws IOException {
     for (Charset charset : List.of(UTF_16LE, UTF_16BE, Charset.forName("UTF-32LE"))) {
       assertThat(values(write("marked.csv", ("\uFEFF" + CLEAN).getBytes(charset))))
