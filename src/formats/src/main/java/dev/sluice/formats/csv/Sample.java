@@ -61,7 +61,7 @@ final class Sample {
           rows.add(row);
         }
       }
-      if (!whole && rows.size() < MAX_ROWS && !rows.isEmpty()) {
+      if (!whole && !followsBlank && rows.size() < MAX_ROWS && !rows.isEmpty()) {
         rows.removeLast();
       }
     } catch (CsvParseException e) {

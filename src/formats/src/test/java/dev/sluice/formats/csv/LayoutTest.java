@@ -85,6 +85,14 @@ class LayoutTest extends FileTestBase {
   }
 
   @Test
+  void findsAHeaderAboveMoreBlankRowsThanARecordMayHold() throws IOException {
+    String blanks = (",".repeat(69) + "\n").repeat(1_048_575);
+    String file = write("template.csv", "a,".repeat(69) + "a\n" + blanks);
+    assertThat(columns(file)).hasSize(70);
+    assertThat(values(file)).isEmpty();
+  }
+
+  @Test
   void followsAByteOrderMarkOrTheOption() throws IOException {
     for (Charset charset : List.of(UTF_16LE, UTF_16BE, Charset.forName("UTF-32LE"))) {
       assertThat(values(write("marked.csv", ("\uFEFF" + CLEAN).getBytes(charset))))
