@@ -114,8 +114,11 @@ public final class TextInput extends InputStream {
 
   @Override
   public int read() throws IOException {
-    byte[] one = new byte[1];
-    return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xFF;
+    try {
+      return content.read();
+    } catch (IOException e) {
+      throw explained(e);
+    }
   }
 
   @Override
