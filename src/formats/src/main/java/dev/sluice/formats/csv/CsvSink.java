@@ -95,7 +95,8 @@ public final class CsvSink implements Sink {
   private void quoteIfNeeded(TextBuffer text, int start) {
     byte[] bytes = text.array();
     int end = text.length();
-    boolean needed = start == end;
+    // Bare, spaces at a cell's start could read as padding, or as part of a blank row.
+    boolean needed = start == end || bytes[start] == ' ' || bytes[start] == '\t';
     for (int at = start; at < end; at++) {
       needed |= needsQuotes[bytes[at] & 0xFF];
     }

@@ -187,6 +187,22 @@ class LayoutTest extends FileTestBase {
         .containsExactly(asList("x", "1"), asList(null, null));
   }
 
+  @Test
+  void aLastRowOfSpacesSurvivesBeingWritten() throws IOException {
+    for (String blank : List.of(" ", "\t", " \t ")) {
+      String rows = "{\"a\":\"x\",\"b\":1}\n{\"a\":\"" + blank.replace("\t", "\\t") + "\"}\n";
+      assertThat(values(write("out.csv", filter(write("in.jsonl", rows)).text())))
+          .containsExactly(asList("x", "1"), asList(blank, null));
+    }
+  }
+
+  @Test
+  void spacesThatStartEveryCellSurviveBeingWritten() throws IOException {
+    String input = write("in.jsonl", "{\"a\":\"x\",\" b\":\" y\"}\n{\"a\":\"p\",\" b\":\" q \"}\n");
+    assertThat(values(write("out.csv", filter(input).text())))
+        .containsExactly(List.of("x", " y"), List.of("p", " q "));
+  }
+
   static Stream<Map.Entry<String, String>> brokenForms() {
     return Stream.of(
         Map.entry("a,b\n1,2\n\n3\n4,5\n", "line 4: the row has 1 cell, but the header has 2"),
