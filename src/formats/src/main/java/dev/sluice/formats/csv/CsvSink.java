@@ -7,6 +7,7 @@ import dev.sluice.formats.EncodedBytes;
 import dev.sluice.formats.EncodedText;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.TextStyle;
+import dev.sluice.formats.text.Words;
 import dev.sluice.internal.CellWriter;
 import dev.sluice.internal.TextBuffer;
 import java.io.IOException;
@@ -96,7 +97,7 @@ public final class CsvSink implements Sink {
     byte[] bytes = text.array();
     int end = text.length();
     // Bare, spaces at a cell's start could read as padding, or as part of a blank row.
-    boolean needed = start == end || bytes[start] == ' ' || bytes[start] == '\t';
+    boolean needed = start == end || Words.trimStart(bytes, start, end) > start;
     for (int at = start; at < end; at++) {
       needed |= needsQuotes[bytes[at] & 0xFF];
     }
