@@ -1,5 +1,7 @@
 package dev.sluice.formats.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
@@ -28,18 +30,23 @@ import org.jspecify.annotations.Nullable;
 public final class CsvSink implements Sink {
   private static final char QUOTE = '"';
 
+  /** At a file's start, these would tell Excel and Sluice the encoding or the separator. */
+  private static final byte[][] MARKS = {"\uFEFF".getBytes(UTF_8), "sep=".getBytes(UTF_8)};
+
   private final WritableByteChannel channel;
   private final char separator;
+  private final boolean header;
   private final boolean[] needsQuotes = new boolean[256];
 
   /** Writes the header, if the style has one. */
   public CsvSink(WritableByteChannel channel, Schema schema, TextStyle style) throws IOException {
     this.channel = channel;
     separator = style.separator();
+    header = style.header();
     for (int special : new int[] {separator, QUOTE, '\n', '\r'}) {
       needsQuotes[special] = true;
     }
-    if (style.header()) {
+    if (header) {
       writeHeader(schema.getFields());
     }
   }
@@ -47,7 +54,30 @@ public final class CsvSink implements Sink {
   @Override
   public @Nullable Encoded copy(Chunk chunk, Selection rows) {
     byte[] records = chunk instanceof CsvChunk csv ? csv.records(rows, separator) : null;
-    return records == null ? null : new EncodedBytes(channel, records, records.length);
+    if (records == null || (!header && anyLineStartsWithMark(records))) {
+      return null;
+    }
+    return new EncodedBytes(channel, records, records.length);
+  }
+
+  private static boolean anyLineStartsWithMark(byte[] lines) {
+    for (int at = 0; at < lines.length; at++) {
+      if ((at == 0 || lines[at - 1] == '\n') && startsWithMark(lines, at, lines.length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean startsWithMark(byte[] bytes, int start, int end) {
+    for (byte[] mark : MARKS) {
+      if (end - start >= mark.length
+          && bytes[start] == mark[0]
+          && Arrays.equals(bytes, start, start + mark.length, mark, 0, mark.length)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -72,6 +102,9 @@ public final class CsvSink implements Sink {
       }
       if (text.length() - rowStart == writers.length && markable >= 0) {
         markNullRow(text, rowStart + markable);
+      } else if (!header) {
+        // Batches are encoded side by side, so any row may turn out to be the file's first.
+        quoteLeadingMark(text, rowStart);
       }
     };
   }
@@ -91,6 +124,21 @@ public final class CsvSink implements Sink {
     byte[] rest = Arrays.copyOfRange(text.array(), cell, text.length());
     text.truncate(cell);
     text.append(QUOTE).append(QUOTE).append(rest, 0, rest.length);
+  }
+
+  private void quoteLeadingMark(TextBuffer text, int rowStart) {
+    byte[] bytes = text.array();
+    if (!startsWithMark(bytes, rowStart, text.length())) {
+      return;
+    }
+    int cellEnd = rowStart;
+    while (bytes[cellEnd] != separator && bytes[cellEnd] != '\n') {
+      cellEnd++;
+    }
+    byte[] rest = Arrays.copyOfRange(bytes, cellEnd, text.length());
+    text.truncate(cellEnd);
+    quote(text, rowStart);
+    text.append(rest, 0, rest.length);
   }
 
   private void quoteIfNeeded(TextBuffer text, int start) {
@@ -123,16 +171,11 @@ public final class CsvSink implements Sink {
     TextBuffer text = new TextBuffer();
     for (int column = 0; column < fields.size(); column++) {
       int start = text.length();
-      String name = Objects.requireNonNullElse(fields.get(column).getName(), "");
-      text.append(name);
-      // Bare, such a name would tell Excel and Sluice the separator.
-      if ((name + separator).startsWith("sep=")) {
-        quote(text, start);
-      } else {
-        quoteIfNeeded(text, start);
-      }
+      text.append(Objects.requireNonNullElse(fields.get(column).getName(), ""));
+      quoteIfNeeded(text, start);
       text.append(column + 1 < fields.size() ? separator : '\n');
     }
+    quoteLeadingMark(text, 0);
     new EncodedBytes(channel, text.array(), text.length()).write();
   }
 

@@ -203,6 +203,15 @@ class LayoutTest extends FileTestBase {
         .containsExactly(List.of("x", " y"), List.of("p", " q "));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"\uFEFF", "\uFEFFx", "sep=;"})
+  void aCellThatLooksLikeAFilesMarkSurvivesBeingWrittenFirst(String cell) throws IOException {
+    options.header(false).separator(',');
+    String input = write("in.csv", "gone\n" + cell + "\nlast\n");
+    assertThat(values(write("out.csv", filter(input, "column0 != gone").text())))
+        .containsExactly(List.of(cell), List.of("last"));
+  }
+
   static Stream<Map.Entry<String, String>> brokenForms() {
     return Stream.of(
         Map.entry("a,b\n1,2\n\n3\n4,5\n", "line 4: the row has 1 cell, but the header has 2"),
