@@ -76,13 +76,9 @@ final class Binder {
 
   /** As in Spark, a constant that fails is an error at once, unless it lies in a branch. */
   private static Expr checked(Expr expression) {
-    if (expression instanceof Constant constant && constant.value().failed(0)) {
-      throw new InvalidStepException(constant.value().reason(0), constant.position());
-    }
-    if (!expression.is(Branches.CASE) && !expression.is(Branches.COALESCE)) {
-      for (Expr argument : expression.arguments()) {
-        checked(argument);
-      }
+    Constant failed = expression.failedConstant();
+    if (failed != null) {
+      throw new InvalidStepException(failed.value().reason(0), failed.position());
     }
     return expression;
   }

@@ -153,6 +153,13 @@ record Call(String name, List<Expr> args, int position, Session session, boolean
     return node(operand.type(), factory, List.of(operand));
   }
 
+  /** A result that never evaluates an operand, in which Spark still finds a constant that fails. */
+  Expr ignoring(Expr operand, Expr result) {
+    return operand.failedConstant() == null
+        ? result
+        : named("IGNORING").node(result.type(), (_, nodes) -> nodes[0], List.of(result, operand));
+  }
+
   Call with(Expr... arguments) {
     return new Call(name, List.of(arguments), position, session, orNull);
   }

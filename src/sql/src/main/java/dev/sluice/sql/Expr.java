@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A typed expression, bound to the columns of a schema. It is immutable. */
 sealed interface Expr {
@@ -35,6 +36,22 @@ sealed interface Expr {
   /** Whether this applies the named operator or function. */
   default boolean is(String name) {
     return false;
+  }
+
+  /** The first constant within this that has failed, and lies in no branch. */
+  default @Nullable Constant failedConstant() {
+    if (this instanceof Constant constant) {
+      return constant.value().failed(0) ? constant : null;
+    }
+    if (!is(Branches.CASE) && !is(Branches.COALESCE)) {
+      for (Expr argument : arguments()) {
+        Constant failed = argument.failedConstant();
+        if (failed != null) {
+          return failed;
+        }
+      }
+    }
+    return null;
   }
 
   default void forEachColumn(Consumer<Integer> action) {

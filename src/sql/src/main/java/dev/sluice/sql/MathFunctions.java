@@ -188,7 +188,7 @@ final class MathFunctions {
             ? Decimals.bounded(Math.max(from.wholeDigits(), -scale) + 1 + kept, kept)
             : from;
     if (!given.has(0)) {
-      return c.computed(Constant.nullOf(type));
+      return c.ignoring(number, c.computed(Constant.nullOf(type)));
     }
     if (from.is(Kind.DECIMAL) && scale >= 0 && mode == RoundingMode.HALF_UP) {
       return c.strict(type, Decimals.rescaling(from.scale(), type), number);

@@ -51,8 +51,9 @@ final class TimeArithmetic {
     }
     if (!b.isInterval()) {
       if (b.is(Kind.VOID)) {
-        return Expr.Constant.nullOf(
-            a.isTimestamp() ? a : operator == Arithmetic.ADD ? Type.TIMESTAMP : Type.DAYS);
+        Type type = a.isTimestamp() ? a : operator == Arithmetic.ADD ? Type.TIMESTAMP : Type.DAYS;
+        // Never a value, but the date may still fail.
+        return call.strict(type, (_, out, i) -> out.setNull(i), call.arg(0), call.arg(1));
       } else if (!a.is(Kind.DATE) || b.is(Kind.STRING)) {
         throw call.mismatch();
       }

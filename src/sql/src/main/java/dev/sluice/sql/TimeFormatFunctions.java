@@ -52,7 +52,8 @@ final class TimeFormatFunctions {
     if (c.type(0).isDated()) {
       // Spark ignores the pattern, and takes either kind of timestamp for the other as it is
       // stored.
-      return c.cast(c.strict(parsed, Casts.SAME_LONGS, c.arg(0, TIMESTAMP, TIMESTAMP_NTZ)), type);
+      Expr stored = c.strict(parsed, Casts.SAME_LONGS, c.arg(0, TIMESTAMP, TIMESTAMP_NTZ));
+      return c.ignoring(pattern, c.cast(stored, type));
     }
     if (c.orNull() && !(pattern instanceof Constant)) {
       // Only text that does not fit gives NULL. A bad pattern still fails.
