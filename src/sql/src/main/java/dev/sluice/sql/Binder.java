@@ -5,10 +5,12 @@ import dev.sluice.InvalidStepException;
 import dev.sluice.internal.Spelling;
 import dev.sluice.sql.Expr.Constant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -41,8 +43,8 @@ final class Binder {
   /** Binds one item of a select list. Later items may use its alias, if no column has the name. */
   List<Output> select(String text) {
     Syntax.Named item = Grammar.expression(text);
-    if (item.expression() instanceof Syntax.Star star && item.alias() == null) {
-      return expand(star);
+    if (item.expression() instanceof Syntax.Star star) {
+      return expand(star, item.alias());
     }
     Expr expression = checked(bind(item.expression()));
     if (item.alias() != null) {
@@ -104,9 +106,8 @@ final class Binder {
       case Syntax.Invocation invocation -> {
         List<Expr> arguments = new ArrayList<>();
         for (Syntax argument : invocation.arguments()) {
-          if (argument instanceof Syntax.Star star
-              && Character.isLowerCase(invocation.name().charAt(0))) {
-            expand(star).forEach(output -> arguments.add(output.expression()));
+          if (argument instanceof Syntax.Star star && arguments.size() >= invocation.starsFrom()) {
+            expand(star, null).forEach(output -> arguments.add(output.expression()));
           } else {
             arguments.add(bind(argument));
           }
@@ -123,7 +124,7 @@ final class Binder {
     List<Output> fields = new ArrayList<>();
     for (Syntax.Named field : struct.fields()) {
       if (field.expression() instanceof Syntax.Star star) {
-        fields.addAll(expand(star));
+        fields.addAll(expand(star, field.alias()));
       } else {
         String name = field.alias() != null ? field.alias() : Syntax.nameOf(field.expression());
         fields.add(
@@ -173,7 +174,10 @@ final class Binder {
         ArrowTypes.typeOf(schema.getFields().get(index), dictionaries), index, List.of());
   }
 
-  private List<Output> expand(Syntax.Star star) {
+  private List<Output> expand(Syntax.Star star, @Nullable String alias) {
+    if (alias != null) {
+      throw new InvalidStepException("* cannot have an alias", star.position());
+    }
     List<Output> all = new ArrayList<>();
     if (star.owner() == null) {
       for (int i = 0; i < schema.getFields().size(); i++) {
@@ -186,12 +190,19 @@ final class Binder {
         all.add(new Output(names.get(i), Nested.field(owner, i)));
       }
     }
+    List<Output> kept = new ArrayList<>(all);
+    Set<String> seen = new HashSet<>();
     for (Syntax.Name name : star.except()) {
-      if (!all.removeIf(output -> output.name().equalsIgnoreCase(name.name()))) {
+      if (!seen.add(name.name())) {
+        throw new InvalidStepException("EXCEPT names " + name.name() + " twice", name.position());
+      }
+      Predicate<Output> named = output -> output.name().equalsIgnoreCase(name.name());
+      if (all.stream().noneMatch(named)) {
         throw InvalidStepException.badColumn(
             "there is no column " + name.name() + " to leave out", name.position());
       }
+      kept.removeIf(named);
     }
-    return all;
+    return kept;
   }
 }

@@ -154,6 +154,10 @@ final class Comparisons {
     Expr subject = operands.getFirst();
     List<Expr> items = operands.subList(1, operands.size());
     call.requireOrdered(subject.type());
+    if (items.isEmpty()) {
+      // Only a star that leaves out every field gives no values.
+      return call.ignoring(subject, Constant.of(false));
+    }
     if (!items.stream().allMatch(item -> item instanceof Constant c && !c.value().failed(0))) {
       return call.invoke(
           "OR", items.stream().map(item -> call.invoke("=", subject, item)).toArray(Expr[]::new));

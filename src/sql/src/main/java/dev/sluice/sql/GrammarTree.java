@@ -109,8 +109,11 @@ final class GrammarTree {
               .toList();
       return new Invocation(c.ALL() != null ? "AND" : "OR", terms, at);
     }
-    if (c.IN() != null && operands.size() == 1) {
-      throw new InvalidStepException("IN needs at least one value", at);
+    if (c.IN() != null) {
+      if (operands.size() == 1) {
+        throw new InvalidStepException("IN needs at least one value", at);
+      }
+      return negate(negated, new Invocation(name, operands, 1, at));
     }
     if (c.escapeChar != null) {
       operands.add(text(string(c.escapeChar), c.escapeChar));
@@ -176,7 +179,7 @@ final class GrammarTree {
     if (c.setQuantifier() != null || !c.RIGHT_PAREN(0).getSymbol().equals(c.stop)) {
       throw unsupported("an aggregate or window clause", c);
     }
-    return new Invocation(name, all(c.argument), at(c));
+    return new Invocation(name, all(c.argument), 0, at(c));
   }
 
   private Syntax withUnit(

@@ -14,8 +14,16 @@ sealed interface Syntax {
 
   record Value(Expr.Constant constant, int position) implements Syntax {}
 
-  /** A function, named in lower case, or an operator, named by its symbol or in upper case. */
-  record Invocation(String name, List<Syntax> arguments, int position) implements Syntax {}
+  /**
+   * A function, named in lower case, or an operator, named by its symbol or in upper case. A star
+   * may stand among the arguments from {@code starsFrom} on.
+   */
+  record Invocation(String name, List<Syntax> arguments, int starsFrom, int position)
+      implements Syntax {
+    Invocation(String name, List<Syntax> arguments, int position) {
+      this(name, arguments, arguments.size(), position);
+    }
+  }
 
   record Conversion(Syntax operand, Type type, boolean orNull, int position) implements Syntax {}
 
