@@ -18,11 +18,27 @@ public final class Vectors {
   /** An empty vector for a field. Unlike Arrow's own, a struct keeps children that share a name. */
   public static FieldVector create(Field field, BufferAllocator allocator) {
     FieldVector vector = field.getFieldType().createNewSingleVector(field, allocator, null);
-    if (vector instanceof StructVector struct) {
-      struct.setConflictPolicy(AbstractStructVector.ConflictPolicy.CONFLICT_APPEND);
-    }
     vector.initializeChildrenFromFields(field.getChildren());
+    restoreNamesakes(storage(vector), field.getChildren());
     return vector;
+  }
+
+  /** Arrow makes a whole tree at once, so a struct's policy can only be set afterwards. */
+  private static void restoreNamesakes(FieldVector vector, List<Field> fields) {
+    if (fields.isEmpty()) {
+      return;
+    }
+    if (vector instanceof StructVector struct && struct.size() < fields.size()) {
+      struct.close(); // It has no buffers yet, and this forgets its children.
+      struct.setConflictPolicy(AbstractStructVector.ConflictPolicy.CONFLICT_APPEND);
+      struct.initializeChildrenFromFields(fields);
+    }
+    List<FieldVector> children = vector.getChildrenFromFields();
+    if (children.size() == fields.size()) {
+      for (int i = 0; i < fields.size(); i++) {
+        restoreNamesakes(storage(children.get(i)), fields.get(i).getChildren());
+      }
+    }
   }
 
   /** A batch whose vectors have no buffers yet, to be loaded with {@code rowCount} rows. */

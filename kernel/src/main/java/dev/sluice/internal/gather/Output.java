@@ -39,7 +39,7 @@ final class Output {
               + children.size()
               + " children, but its field gives "
               + childVectors.size()
-              + "; call syncSchema() on the batch or, if nested children share a name, set arrow.struct.conflict.policy to CONFLICT_APPEND");
+              + "; call syncSchema() on the batch");
     }
     // Vectors count their NULLs when asked, and ignore this count if given a validity buffer.
     vector.loadFieldBuffers(new ArrowFieldNode(length, 0), buffers);

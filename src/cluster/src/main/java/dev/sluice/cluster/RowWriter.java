@@ -1,6 +1,7 @@
 package dev.sluice.cluster;
 
 import dev.sluice.DataException;
+import dev.sluice.internal.Vectors;
 import dev.sluice.pipeline.Expectation;
 import dev.sluice.pipeline.Expectation.Action;
 import dev.sluice.pipeline.Outcome.Status;
@@ -76,7 +77,7 @@ record RowWriter(Parcel<Order> sent, List<Boolean> feeds)
             .write(order, schema, table -> feeds.get(order.destinations().indexOf(table)))) {
       try {
         for (boolean goesOn = true; goesOn && rows.hasNext(); ) {
-          try (VectorSchemaRoot batch = VectorSchemaRoot.create(schema, bench.allocator())) {
+          try (VectorSchemaRoot batch = Vectors.create(schema, 0, bench.allocator())) {
             fill(batch, rows, fatal);
             goesOn = output.add(batch, row -> row < 0 ? order.stage().input().name() : place.get());
           }

@@ -116,6 +116,17 @@ class AgreementTest extends OnSpark {
   }
 
   @Test
+  void aStructMayRepeatAName() {
+    Dataset<Row> input =
+        SPARK
+            .range(5)
+            .selectExpr("int(id) AS id", "named_struct('b', 7L, 'b', 9L, 'a', id) AS r")
+            .localCheckpoint();
+    assertThat(ids(SparkFilter.apply(input, Filter.of(SparkSql.step("abs(r.a) > 2"))).rows()))
+        .containsExactly(3, 4);
+  }
+
+  @Test
   void columnsThatFewRowsReachAgree() {
     Filter filter =
         Filter.of(
