@@ -122,14 +122,14 @@ final class Binder {
 
   private Expr struct(Syntax.Struct struct) {
     List<Output> fields = new ArrayList<>();
+    int place = 0;
     for (Syntax.Named field : struct.fields()) {
+      place++;
       if (field.expression() instanceof Syntax.Star star) {
         fields.addAll(expand(star, field.alias()));
       } else {
         String name = field.alias() != null ? field.alias() : Syntax.nameOf(field.expression());
-        fields.add(
-            new Output(
-                name != null ? name : "col" + (fields.size() + 1), bind(field.expression())));
+        fields.add(new Output(name != null ? name : "col" + place, bind(field.expression())));
       }
     }
     List<Expr> pairs =

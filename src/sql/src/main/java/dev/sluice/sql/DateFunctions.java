@@ -87,7 +87,7 @@ final class DateFunctions {
     return value instanceof Expr.Constant
             || (probe instanceof Expr.Constant known && known.isPresent())
         ? truncated
-        : c.invoke("if", c.invoke("isnull", probe), probe, truncated);
+        : c.ignoring(truncated, c.invoke("if", c.invoke("isnull", probe), probe, truncated));
   }
 
   static String upper(String text) {

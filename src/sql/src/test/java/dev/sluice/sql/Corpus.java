@@ -66,6 +66,26 @@ final class Corpus {
     return expressions;
   }
 
+  /** The written expressions, with a failing constant put into each name or literal in turn. */
+  static List<String> spoilt() {
+    Pattern operand = Pattern.compile("'[^']*'|\"[^\"]*\"|\\b\\w++(?!\\()");
+    return written().stream()
+        .flatMap(
+            sql ->
+                operand
+                    .matcher(sql)
+                    .results()
+                    // Spark may drop an operand of NULL's type, a documented difference.
+                    .filter(found -> !found.group().equals("NULL"))
+                    .map(
+                        found ->
+                            sql.substring(0, found.start())
+                                + ("array(" + found.group() + ")[i + int(1 / 0)]")
+                                + sql.substring(found.end())))
+        .distinct()
+        .toList();
+  }
+
   /** A broken bar in a choice stands for a bar that is part of the expression. */
   private static void expand(String line, List<String> expressions) {
     Matcher choice = CHOICE.matcher(line);

@@ -40,6 +40,14 @@ class SparkOracleTest {
   }
 
   @Test
+  void aConstantThatFailsWithinAnOperandAgrees() {
+    List<String> spoilt =
+        Corpus.spoilt().stream().filter(sql -> oracle.isComparable(sql, UTC)).toList();
+    assertThat(spoilt).hasSizeGreaterThan(20);
+    assertThat(oracle.differences(spoilt, UTC)).isEmpty();
+  }
+
+  @Test
   void randomExpressionsAgree() {
     List<String> expressions = Corpus.random(SEED, 5000);
     assertThat(oracle.differences(expressions.subList(0, 2500), UTC)).isEmpty();
