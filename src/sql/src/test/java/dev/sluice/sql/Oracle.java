@@ -8,6 +8,7 @@ import dev.sluice.Filter;
 import dev.sluice.Filtered;
 import dev.sluice.InvalidStepException;
 import dev.sluice.Selection;
+import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,9 +31,13 @@ final class Oracle implements AutoCloseable {
       Pattern.compile(
           "(?is)current_|curdate|now|unix_timestamp\\W*\\)"
               + "|(repeat|space|pad)\\W.*(\\d{4}|\\de\\d|\\b([ilfdm]|l2|m3|sn)\\b)"
-              + "|([<>]=?|between|and)[\\s(+-]*\\d{19}|\\d{19}[\\s)]*([<>]|between)"
               + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)"
               + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}|`( +\\w+ *|\\w+ +)`");
+
+  /** A long integer beside an ordering. Only one beyond BIGINT is a documented difference. */
+  private static final Pattern ORDERED_INTEGER =
+      Pattern.compile(
+          "(?i)(?:[<>]=?|between|and)[\\s(+]*(-?\\d{19,})|(-?\\d{19,})[\\s)]*(?:[<>]|between)");
 
   private final Spark spark = new Spark();
   private final BufferAllocator allocator = new RootAllocator();
@@ -52,7 +57,12 @@ final class Oracle implements AutoCloseable {
     Syntax.Named item = Grammar.expression(sql);
     return item.alias() == null
         && !(item.expression() instanceof Syntax.Star)
-        && !NOT_COMPARED.matcher(sql).find();
+        && !NOT_COMPARED.matcher(sql).find()
+        && ORDERED_INTEGER
+            .matcher(sql)
+            .results()
+            .map(found -> new BigInteger(found.group(found.group(1) != null ? 1 : 2)))
+            .allMatch(number -> number.bitLength() < Long.SIZE);
   }
 
   /** Returns a line for each expression on which the two disagree. */

@@ -48,6 +48,13 @@ class SparkOracleTest {
   }
 
   @Test
+  void onlyAnIntegerBeyondBigintGoesUncompared() {
+    assertThat(oracle.isComparable("l < 9223372036854775807", UTC)).isTrue();
+    assertThat(oracle.isComparable("-9223372036854775808 < l", UTC)).isTrue();
+    assertThat(oracle.isComparable("l < 9223372036854775808", UTC)).isFalse();
+  }
+
+  @Test
   void randomExpressionsAgree() {
     List<String> expressions = Corpus.random(SEED, 5000);
     assertThat(oracle.differences(expressions.subList(0, 2500), UTC)).isEmpty();
