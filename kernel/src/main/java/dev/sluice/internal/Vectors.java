@@ -1,5 +1,6 @@
 package dev.sluice.internal;
 
+import dev.sluice.DataException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -7,7 +8,9 @@ import org.apache.arrow.vector.ExtensionTypeVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.AbstractStructVector;
+import org.apache.arrow.vector.complex.DenseUnionVector;
 import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.complex.UnionVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -19,14 +22,24 @@ public final class Vectors {
   public static FieldVector create(Field field, BufferAllocator allocator) {
     FieldVector vector = field.getFieldType().createNewSingleVector(field, allocator, null);
     vector.initializeChildrenFromFields(field.getChildren());
-    restoreNamesakes(storage(vector), field.getChildren());
+    restoreNamesakes(storage(vector), field);
     return vector;
   }
 
-  /** Arrow makes a whole tree at once, so a struct's policy can only be set afterwards. */
-  private static void restoreNamesakes(FieldVector vector, List<Field> fields) {
+  /**
+   * Arrow makes a whole tree at once, so a struct's policy is set afterwards. A union's is fixed.
+   */
+  private static void restoreNamesakes(FieldVector vector, Field field) {
+    List<Field> fields = field.getChildren();
     if (fields.isEmpty()) {
       return;
+    }
+    if ((vector instanceof UnionVector || vector instanceof DenseUnionVector)
+        && fields.stream().map(Field::getName).distinct().count() < fields.size()) {
+      throw new DataException(
+          "Arrow Java cannot hold union "
+              + Fields.name(field)
+              + ", as two of its members have the same name");
     }
     if (vector instanceof StructVector struct && struct.size() < fields.size()) {
       struct.close(); // It has no buffers yet, and this forgets its children.
@@ -36,7 +49,7 @@ public final class Vectors {
     List<FieldVector> children = vector.getChildrenFromFields();
     if (children.size() == fields.size()) {
       for (int i = 0; i < fields.size(); i++) {
-        restoreNamesakes(storage(children.get(i)), fields.get(i).getChildren());
+        restoreNamesakes(storage(children.get(i)), fields.get(i));
       }
     }
   }

@@ -3,10 +3,13 @@ package dev.sluice.internal.column;
 import dev.sluice.DataException;
 import dev.sluice.internal.Fields;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.DenseUnionVector;
 import org.apache.arrow.vector.complex.UnionVector;
+import org.apache.arrow.vector.types.Types.MinorType;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +55,32 @@ final class UnionMembers {
               + Fields.name(union.getField())
               + ", as two have the same type");
     }
-    return ((UnionVector) union).getVectorByType(typeId);
+    for (FieldVector member : members) {
+      if (!canBeFound(member)) {
+        throw new DataException(
+            "Arrow Java cannot read member "
+                + Fields.name(member.getField())
+                + " of sparse union "
+                + Fields.name(union.getField())
+                + "; make the union dense");
+      }
+    }
+    try {
+      // Arrow insists on a type for members such as decimals, but uses it only to add a new one.
+      return ((UnionVector) union).getVectorByType(typeId, ArrowType.Null.INSTANCE);
+    } catch (ClassCastException | UnsupportedOperationException e) {
+      throw new IndexOutOfBoundsException("no member has type id " + typeId);
+    }
+  }
+
+  /** Arrow seeks some types only by a name of its own, and adds a member if it finds none. */
+  private static boolean canBeFound(FieldVector member) {
+    MinorType type = member.getMinorType();
+    return switch (type) {
+      case STRUCT, LIST, LISTVIEW, EXTENSIONTYPE ->
+          member.getName().equals(type.name().toLowerCase(Locale.getDefault()));
+      case LARGELIST, LARGELISTVIEW, FIXED_SIZE_LIST, RUNENDENCODED, UNION, DENSEUNION -> false;
+      default -> true;
+    };
   }
 }
