@@ -8,7 +8,6 @@ import dev.sluice.Filter;
 import dev.sluice.Filtered;
 import dev.sluice.InvalidStepException;
 import dev.sluice.Selection;
-import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -33,11 +33,6 @@ final class Oracle implements AutoCloseable {
               + "|(repeat|space|pad)\\W.*(\\d{4}|\\de\\d|\\b([ilfdm]|l2|m3|sn)\\b)"
               + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)"
               + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}|`( +\\w+ *|\\w+ +)`");
-
-  /** A long integer beside an ordering. Only one beyond BIGINT is a documented difference. */
-  private static final Pattern ORDERED_INTEGER =
-      Pattern.compile(
-          "(?i)(?:[<>]=?|between|and)[\\s(+]*(-?\\d{19,})|(-?\\d{19,})[\\s)]*(?:[<>]|between)");
 
   private final Spark spark = new Spark();
   private final BufferAllocator allocator = new RootAllocator();
@@ -58,11 +53,35 @@ final class Oracle implements AutoCloseable {
     return item.alias() == null
         && !(item.expression() instanceof Syntax.Star)
         && !NOT_COMPARED.matcher(sql).find()
-        && ORDERED_INTEGER
-            .matcher(sql)
-            .results()
-            .map(found -> new BigInteger(found.group(found.group(1) != null ? 1 : 2)))
-            .allMatch(number -> number.bitLength() < Long.SIZE);
+        && !ordersIntegerBeyondBigint(bind(sql, zone));
+  }
+
+  /** Spark answers such an ordering without looking for NULL, a documented difference. */
+  private static boolean ordersIntegerBeyondBigint(Expr expression) {
+    List<Expr> operands = expression.arguments();
+    return (Stream.of("<", "<=", ">", ">=").anyMatch(expression::is)
+            && operands.stream().anyMatch(Oracle::isWidenedInteger)
+            && operands.stream().anyMatch(Oracle::isBeyondBigint))
+        || operands.stream().anyMatch(Oracle::ordersIntegerBeyondBigint);
+  }
+
+  private static boolean isWidenedInteger(Expr operand) {
+    return operand.type().isIntegral()
+        || (operand.is("CAST") && isWidenedInteger(operand.arguments().getFirst()));
+  }
+
+  private static boolean isBeyondBigint(Expr operand) {
+    return operand instanceof Expr.Constant constant
+        && constant.isPresent()
+        && constant.type().is(Type.Kind.DECIMAL)
+        && constant.value().decimal(0).toBigInteger().bitLength() >= Long.SIZE;
+  }
+
+  private Expr bind(String sql, ZoneId zone) {
+    return new Binder(table.getSchema(), null, Session.start(zone))
+        .select(sql)
+        .getFirst()
+        .expression();
   }
 
   /** Returns a line for each expression on which the two disagree. */
@@ -111,11 +130,7 @@ final class Oracle implements AutoCloseable {
   private String difference(String sql, ZoneId zone, Spark.Answer expected) {
     Expr bound;
     try {
-      bound =
-          new Binder(table.getSchema(), null, Session.start(zone))
-              .select(sql)
-              .getFirst()
-              .expression();
+      bound = bind(sql, zone);
     } catch (InvalidStepException e) {
       // Spark finds a bad constant pattern in the first row that reaches it, and Sluice at once.
       boolean sparkFails =

@@ -49,9 +49,21 @@ class SparkOracleTest {
 
   @Test
   void onlyAnIntegerBeyondBigintGoesUncompared() {
-    assertThat(oracle.isComparable("l < 9223372036854775807", UTC)).isTrue();
-    assertThat(oracle.isComparable("-9223372036854775808 < l", UTC)).isTrue();
-    assertThat(oracle.isComparable("l < 9223372036854775808", UTC)).isFalse();
+    assertThat(
+            List.of(
+                "l < 9223372036854775807",
+                "-9223372036854775808 < l",
+                "l <> 99999999999999999999",
+                "m < 99999999999999999999",
+                "l < 9999999999999999999e-10"))
+        .allMatch(sql -> oracle.isComparable(sql, UTC));
+    assertThat(
+            List.of(
+                "l < 9223372036854775808",
+                "l !> 1e20BD",
+                "i > - 99999999999999999999",
+                "99999999999999999999 NOT BETWEEN l AND l2"))
+        .noneMatch(sql -> oracle.isComparable(sql, UTC));
   }
 
   @Test
