@@ -128,7 +128,8 @@ final class Binder {
       if (field.expression() instanceof Syntax.Star star) {
         fields.addAll(expand(star, field.alias()));
       } else {
-        String name = field.alias() != null ? field.alias() : Syntax.nameOf(field.expression());
+        String name =
+            field.alias() != null ? field.alias() : Syntax.fieldNameOf(field.expression());
         fields.add(new Output(name != null ? name : "col" + place, bind(field.expression())));
       }
     }

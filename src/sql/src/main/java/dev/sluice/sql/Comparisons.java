@@ -28,14 +28,18 @@ final class Comparisons {
                 (in, out, i) -> out.setBoolean(i, Order.equal(in[0], i, in[1], i)),
                 comparable(call)));
     f.operator("IS DISTINCT", call -> call.invoke("NOT", Functions.bind(call.named("<=>"))));
-    f.operator(
-        "BETWEEN",
-        call ->
-            call.invoke(
-                "AND",
-                call.invoke(">=", call.arg(0), call.arg(1)),
-                call.invoke("<=", call.arg(0), call.arg(2))));
+    f.operator("BETWEEN", Comparisons::between);
     f.operator("IN", Comparisons::in);
+  }
+
+  private static Expr between(Call call) {
+    if (call.count() != 3) {
+      throw call.invalid("BETWEEN needs a value and two bounds");
+    }
+    return call.invoke(
+        "AND",
+        call.invoke(">=", call.arg(0), call.arg(1)),
+        call.invoke("<=", call.arg(0), call.arg(2)));
   }
 
   private static Expr compare(Call call, Kernel kernel) {

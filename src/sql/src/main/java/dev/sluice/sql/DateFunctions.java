@@ -84,8 +84,7 @@ final class DateFunctions {
   static Expr byUnit(Call c, Expr value, UnaryOperator<Expr> truncation) {
     Expr truncated = truncation.apply(value);
     Expr probe = truncation.apply(Expr.Constant.of(value.type(), 0));
-    return value instanceof Expr.Constant
-            || (probe instanceof Expr.Constant known && known.isPresent())
+    return probe instanceof Expr.Constant known && known.isPresent()
         ? truncated
         : c.ignoring(truncated, c.invoke("if", c.invoke("isnull", probe), probe, truncated));
   }

@@ -30,15 +30,17 @@ final class EncodingFunctions {
     f.add("unhex(text)", BINARY, List.of(STRING), EncodingFunctions::unhex);
     f.add("base64(bytes)", STRING, List.of(BINARY), EncodingFunctions::base64);
     f.add("unbase64(text)", BINARY, List.of(STRING), EncodingFunctions::unbase64);
-    f.add(
-        "get_json_object(json, path)",
-        c ->
-            c.prepared(
-                STRING,
-                JsonPath::new,
-                JsonPath::extract,
-                c.arg(0, Type.Kind.STRING),
-                c.arg(1, Type.Kind.STRING)));
+    f.add("get_json_object(json, path)", EncodingFunctions::jsonObject);
+  }
+
+  /** Spark computes the path even where the JSON is NULL, so it may fail there. */
+  private static Expr jsonObject(Call c) {
+    Expr json = c.arg(0, Type.Kind.STRING);
+    Expr path = c.arg(1, Type.Kind.STRING);
+    if (!(path instanceof Expr.Constant known && known.isPresent())) {
+      json = c.seeingNulls(STRING, (in, out, i) -> out.copy(i, in[0], i), List.of(json, path));
+    }
+    return c.prepared(STRING, JsonPath::new, JsonPath::extract, json, path);
   }
 
   private static void base64(Slots[] in, Slots out, int i) {

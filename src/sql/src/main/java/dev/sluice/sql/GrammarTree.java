@@ -115,6 +115,9 @@ final class GrammarTree {
       }
       return negate(negated, new Invocation(name, operands, 1, at));
     }
+    if (c.BETWEEN() != null) {
+      return negate(negated, new Invocation(name, operands, 0, at));
+    }
     if (c.escapeChar != null) {
       operands.add(text(string(c.escapeChar), c.escapeChar));
     }

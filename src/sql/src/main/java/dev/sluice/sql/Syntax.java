@@ -46,4 +46,14 @@ sealed interface Syntax {
       default -> null;
     };
   }
+
+  /** As {@link #nameOf}, within a struct, where {@code r['n']} is named as {@code r.n} is. */
+  static @Nullable String fieldNameOf(Syntax syntax) {
+    return syntax instanceof Invocation subscript
+            && subscript.name().equals("[]")
+            && subscript.arguments().getLast() instanceof Value key
+            && key.constant().type().is(Type.Kind.STRING)
+        ? key.constant().value().string(0)
+        : nameOf(syntax);
+  }
 }

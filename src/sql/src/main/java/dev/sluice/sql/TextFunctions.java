@@ -64,9 +64,7 @@ final class TextFunctions {
         "substring/substr(text, start[, length])",
         c -> substring(c, c.arg(1, INT), c.argOr(2, TO_THE_END)));
     f.add("left(text, length)", c -> substring(c, Constant.of(1), c.arg(1, INT)));
-    f.add(
-        "right(text, length)",
-        c -> c.strict(STRING, Kernel.slicing(TextFunctions::right), c.text(0), c.arg(1, INT)));
+    f.add("right(text, length)", TextFunctions::right);
     f.add("trim(text[, ofText])", c -> trim(c, true, true));
     f.add("ltrim(text[, ofText])", c -> trim(c, true, false));
     f.add("rtrim(text[, ofText])", c -> trim(c, false, true));
@@ -112,18 +110,30 @@ final class TextFunctions {
     return at >= in[0].starts[i] && Utf8.matchesAt(in[0].bytes, at, in[0].ends[i], in[1], i);
   }
 
+  /** As in Spark, a NULL start gives 0, whatever the other arguments are. */
   private static Expr locate(Call c) {
-    return c.seeingNulls(
-        INT,
-        (in, out, i) -> {
-          if (in[0].has(i) && !(in[1].has(i) && in[2].has(i))) {
-            out.setNull(i);
-          } else {
-            out.longs[i] =
-                !in[0].has(i) || in[0].longs[i] < 1 ? 0 : position(in[2], in[1], i, in[0].intAt(i));
-          }
-        },
-        List.of(c.argOr(2, Constant.of(1)), c.text(0), c.text(1)));
+    Expr start = c.argOr(2, Constant.of(1));
+    Expr found =
+        c.strict(
+            INT,
+            (in, out, i) ->
+                out.longs[i] = in[0].longs[i] < 1 ? 0 : position(in[2], in[1], i, in[0].intAt(i)),
+            start,
+            c.text(0),
+            c.text(1));
+    return start instanceof Constant known && known.isPresent()
+        ? found
+        : c.ignoring(found, c.invoke("if", c.invoke("isnull", start), Constant.of(0), found));
+  }
+
+  /** Spark puts the length in a branch, so a constant in it fails only where there is text. */
+  private static Expr right(Call c) {
+    Expr text = c.text(0);
+    Expr length = c.arg(1, INT);
+    Expr end = c.strict(STRING, Kernel.slicing(TextFunctions::lastCharacters), text, length);
+    return length.failedConstant() == null
+        ? end
+        : c.ignoring(text, c.invoke("if", c.invoke("isnull", text), text, end));
   }
 
   private static int position(Slots text, Slots part, int i, int start) {
@@ -183,7 +193,7 @@ final class TextFunctions {
         : Utf8.advance(text.bytes, from, text.ends[i], count);
   }
 
-  private static void right(Slots[] in, Slots out, int i) {
+  private static void lastCharacters(Slots[] in, Slots out, int i) {
     Slots text = in[0];
     int start = text.ends[i];
     for (long n = in[1].longs[i]; n > 0 && start > text.starts[i]; n--) {
