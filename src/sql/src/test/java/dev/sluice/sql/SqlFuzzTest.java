@@ -22,7 +22,7 @@ public class SqlFuzzTest {
     return Stream.of(
             Stream.iterate(0, i -> i < written.size(), i -> i + 23).map(written::get),
             Corpus.random(7, 100).stream(),
-            Stream.of("f IN ()"))
+            Stream.of("f IN ()", "floor(i, ~198237745)"))
         .flatMap(seeds -> seeds)
         .toList();
   }
