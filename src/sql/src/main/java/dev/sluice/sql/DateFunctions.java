@@ -86,7 +86,7 @@ final class DateFunctions {
     Expr probe = truncation.apply(Expr.Constant.of(value.type(), 0));
     return probe instanceof Expr.Constant known && known.isPresent()
         ? truncated
-        : c.ignoring(truncated, c.invoke("if", c.invoke("isnull", probe), probe, truncated));
+        : c.ignoring(truncated, c.invoke("nvl2", probe, truncated, probe));
   }
 
   static String upper(String text) {

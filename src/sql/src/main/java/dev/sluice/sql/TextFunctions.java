@@ -123,7 +123,7 @@ final class TextFunctions {
             c.text(1));
     return start instanceof Constant known && known.isPresent()
         ? found
-        : c.ignoring(found, c.invoke("if", c.invoke("isnull", start), Constant.of(0), found));
+        : c.ignoring(found, c.invoke("nvl2", start, found, Constant.of(0)));
   }
 
   /** Spark puts the length in a branch, so a constant in it fails only where there is text. */
@@ -133,7 +133,7 @@ final class TextFunctions {
     Expr end = c.strict(STRING, Kernel.slicing(TextFunctions::lastCharacters), text, length);
     return length.failedConstant() == null
         ? end
-        : c.ignoring(text, c.invoke("if", c.invoke("isnull", text), text, end));
+        : c.ignoring(text, c.invoke("nvl2", text, end, text));
   }
 
   private static int position(Slots text, Slots part, int i, int start) {
