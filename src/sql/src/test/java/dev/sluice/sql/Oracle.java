@@ -31,7 +31,7 @@ final class Oracle implements AutoCloseable {
       Pattern.compile(
           "(?is)current_|curdate|now|unix_timestamp\\W*\\)"
               + "|(repeat|space|pad)\\W.*(\\d{4}|\\de\\d|\\b([ilfdm]|l2|m3|sn)\\b)"
-              + "|(round|floor|ceil(ing)?)\\W.*,\\W*0*[1-9]\\d{5}"
+              + "|(round|floor|ceil(ing)?)\\s*\\(([^(),]++|\\([^()]*\\))*,\\W*0*[1-9]\\d{5}"
               + "|(_contains|_position|_key)\\W+null|try_to_timestamp\\W+([df]\\b|\\de\\d)"
               + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}|`( +\\w+ *|\\w+ +)`");
 

@@ -67,6 +67,13 @@ class SparkOracleTest {
   }
 
   @Test
+  void onlyAHugeRoundingScaleGoesUncompared() {
+    assertThat(oracle.isComparable("round(d) IN (1, 100000)", UTC)).isTrue();
+    assertThat(oracle.isComparable("floor(pow(i, 100000), 2)", UTC)).isTrue();
+    assertThat(oracle.isComparable("floor(abs(i), -198237745)", UTC)).isFalse();
+  }
+
+  @Test
   void randomExpressionsAgree() {
     List<String> expressions = Corpus.random(SEED, 5000);
     assertThat(oracle.differences(expressions.subList(0, 2500), UTC)).isEmpty();
