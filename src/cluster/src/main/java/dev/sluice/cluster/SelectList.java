@@ -6,6 +6,8 @@ import dev.sluice.pipeline.Reach;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.run.Dialect;
 import dev.sluice.spark.internal.plan.Corrections;
+import dev.sluice.sql.SqlPlanner;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -131,6 +133,8 @@ final class SelectList implements Dialect.Select {
 
   @Override
   public Reach check(String condition) {
+    new SqlPlanner(condition, List.of(), ZoneOffset.UTC, null)
+        .checkQuotes(scope().stream().map(Attribute::name).toList());
     return SubqueryExpression.hasSubquery(condition(condition)) ? Reach.OUTSIDE : Reach.ROW;
   }
 

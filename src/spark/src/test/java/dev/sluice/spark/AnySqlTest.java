@@ -112,6 +112,9 @@ class AnySqlTest extends OnSpark {
           n + 1                    => must be BOOLEAN
           no_such(n)               => UNRESOLVED_ROUTINE
           n > sum(n)               => INVALID_WHERE_CONDITION
+          "s" IS NULL              => in backticks
+          soundex("s") = 'A'       => in backticks
+          NULL                     => must be BOOLEAN
           cosh(nn) > 1             => UNRESOLVED_COLUMN
           """)
   void whatSparkRejectsTooIsInvalidAtOnce(String sql, String reason) {

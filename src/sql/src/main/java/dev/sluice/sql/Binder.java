@@ -69,7 +69,10 @@ final class Binder {
           Math.max(0, text.lastIndexOf(parsed.alias())));
     }
     Expr condition = bind(parsed.expression());
-    if (!condition.type().is(Type.Kind.BOOLEAN) && !condition.type().is(Type.Kind.VOID)) {
+    // A column that has no type yet may turn out to be boolean, but a bare NULL may not.
+    boolean untyped =
+        condition.type().is(Type.Kind.VOID) && condition.soleColumn() != Expr.NO_COLUMN;
+    if (!condition.type().is(Type.Kind.BOOLEAN) && !untyped) {
       throw new InvalidStepException(
           "a condition must be BOOLEAN, but this is " + condition.type(), 0);
     }

@@ -7,6 +7,7 @@ import dev.sluice.sql.grammar.SqlBaseParser;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
@@ -17,6 +18,7 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs Spark's generated parser. That is no public API of Spark, so only this class and {@link
@@ -40,6 +42,20 @@ final class Grammar {
   static Syntax.Named expression(String text) {
     var parsed = parse(text, SqlBaseParser::singleExpression);
     return new GrammarTree(new Source(text)).named(parsed.namedExpression());
+  }
+
+  /** The alias of an item of a select list, even if only Spark can compute it. */
+  static @Nullable String aliasOf(String item) {
+    var alias = parse(item, SqlBaseParser::singleExpression).namedExpression().name;
+    return alias == null ? null : new GrammarTree(new Source(item)).identifier(alias);
+  }
+
+  /** See {@link GrammarQuotes}. */
+  static void refuseQuotedNames(String condition, Predicate<String> isName) {
+    if (condition.contains("\"")) {
+      GrammarQuotes.refuse(
+          parse(condition, SqlBaseParser::singleExpression), new Source(condition), isName);
+    }
   }
 
   /** Parses {@code a INT, b STRING}, {@code a: int, b: string} or {@code STRUCT<...>}. */

@@ -350,7 +350,7 @@ final class GrammarTree {
         || token.getType() == SqlBaseParser.DOUBLEQUOTED_STRING;
   }
 
-  private String identifier(ParserRuleContext c) {
+  String identifier(ParserRuleContext c) {
     if (!c.start.equals(c.stop)) {
       String text =
           String.join("", tokens(c, new ArrayList<>()).stream().map(source::text).toList());

@@ -5,6 +5,8 @@ import dev.sluice.Step;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,25 @@ public record SqlPlanner(String condition, List<String> select, ZoneId zone, @Nu
     return now == null ? new SqlPlanner(condition, select, zone, time) : this;
   }
 
+  /**
+   * Checks what no engine should take, though Spark would.
+   *
+   * @throws dev.sluice.InvalidStepException if a test reads no column, yet has the name of a column
+   *     or alias in double quotes
+   */
+  public void checkQuotes(List<String> columns) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    columns.forEach(name -> names.add(name.strip()));
+    Grammar.refuseQuotedNames(condition, name -> names.contains(name.strip()) || isAlias(name));
+  }
+
+  private boolean isAlias(String name) {
+    return select.stream().anyMatch(item -> name.equalsIgnoreCase(Grammar.aliasOf(item)));
+  }
+
   @Override
   public Condition plan(Schema schema) {
+    checkQuotes(schema.getFields().stream().map(ArrowTypes::nameOf).toList());
     Session session = now == null ? Session.start(zone) : Session.at(zone, now);
     Binder binder = new Binder(schema, null, session);
     new Projection(select, zone).select(binder);

@@ -56,6 +56,13 @@ class BadInputTest extends TableFixture {
           age > ?                       => 6  => a parameter is not supported
           name COLLATE UTF8_LCASE = 'x' => 5  => COLLATE is not supported
           abs(age) OVER () > 1          => 0  => window
+          NULL                          => 0  => must be BOOLEAN, but this is VOID
+          "name" IS NOT NULL            => 0  => in backticks
+          age > 1 AND "Age" > 5         => 12 => in backticks
+          age > 1 OR NOT contains("name", 'x') => 24 => in backticks
+          'X' = upper("name")           => 12 => in backticks
+          CASE "name" WHEN 'x' THEN age END > 1 => 5 => in backticks
+          if(contains("name", 'x'), age, 0) > 1 => 12 => in backticks
           age::VARIANT IS NULL          => 5  => type VARIANT is not supported
           """)
   void anErrorPointsAtItsPlace(String sql, int position, String reason) {
@@ -63,6 +70,13 @@ class BadInputTest extends TableFixture {
         .isInstanceOfSatisfying(
             InvalidStepException.class, e -> assertThat(e.position()).isEqualTo(position))
         .hasMessageContaining(reason);
+  }
+
+  @Test
+  void doubleQuotesStillMakeAStringBesideAColumn() {
+    assertThat(kept("name IN (\"name\", \"x\")")).containsExactly(1);
+    assertThat(kept("CASE name WHEN \"age\" THEN 0 ELSE age END = 7")).containsExactly(0);
+    assertThat(kept("\"other\" IS NOT NULL AND age = 7")).containsExactly(0);
   }
 
   @Test

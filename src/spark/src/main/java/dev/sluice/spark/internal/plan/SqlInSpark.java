@@ -41,6 +41,7 @@ final class SqlInSpark {
    * @throws InvalidStepException if Spark would not take it as a WHERE clause
    */
   Expression resolve(SqlPlanner step) {
+    step.checkQuotes(Scala.list(input.output()).stream().map(Attribute::name).toList());
     SQLConf settings = session.sessionState().conf().clone();
     settings.setConfString("spark.sql.ansi.enabled", "true");
     settings.setConfString("spark.sql.ansi.doubleQuotedIdentifiers", "false");
