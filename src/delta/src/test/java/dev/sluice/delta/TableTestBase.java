@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.AfterEach;
@@ -85,5 +86,16 @@ abstract class TableTestBase {
               });
     }
     return rows;
+  }
+
+  /** A copy of a table that release 0.1.0 wrote. */
+  Path released(String name) throws IOException {
+    Path from = Path.of("src/test/resources/written-by-0.1.0", name);
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, folder.resolve(name).resolve(from.relativize(file)));
+      }
+    }
+    return folder.resolve(name);
   }
 }

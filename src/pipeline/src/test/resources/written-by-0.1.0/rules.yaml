@@ -1,0 +1,1 @@
+expect_or_drop: {third: id % 3 != 0}
