@@ -20,7 +20,8 @@ import org.roaringbitmap.RoaringBitmap;
  *
  * <p>A key set copies its keys to the heap, so it outlives its source, has nothing to close and is
  * safe to share between threads. Rows with a NULL are ignored. Numbers match by exact value across
- * types, and an integer matches the text that is its plain decimal spelling.
+ * types, and an integer matches the text that is its plain decimal spelling. A row that would match
+ * but for leading zeros, as 7 and "007", is a {@link DataException}.
  */
 public final class KeySet implements Serializable {
   @Serial private static final long serialVersionUID = 1;
@@ -80,7 +81,7 @@ public final class KeySet implements Serializable {
    * @throws InvalidStepException if the keys have several columns, or cannot match integers
    */
   public LongPredicate asIntegerTest() {
-    return keys.integers()::contains;
+    return keys.integerTest();
   }
 
   Keys keys() {

@@ -83,7 +83,7 @@ class KeySetTest extends ArrowTest {
             .isEqualTo(IntStream.range(0, count).map(i -> 2 * i).toArray());
       }
     }
-    var spelled = keys(TEXT, "7", "008").asIntegerTest();
+    var spelled = keys(TEXT, "7", "0012").asIntegerTest();
     assertThat(IntStream.range(0, 10).filter(spelled::test)).containsExactly(7);
   }
 
@@ -127,14 +127,72 @@ class KeySetTest extends ArrowTest {
 
   @Test
   void anIntegerMatchesItsPlainSpelling() {
-    Object[] spellings = {"7", "007", "+7", "7.0", " 7", "-8", "-0", "18446744073709551615", "x"};
+    Object[] spellings = {"7", "009", "+7", "7.0", " 7", "-8", "-0", "18446744073709551615", "x"};
     assertThat(kept(column(TEXT, spellings), Step.keys("x", keys(INT8, 7, -8, 0))))
         .containsExactly(0, 5);
     assertThat(kept(column(TEXT_VIEW, spellings), Step.keys("x", keys(UINT64, -1L))))
         .containsExactly(7);
     assertThat(kept(column(INT64, 7, -8, 0, -1), Step.keys("x", keys(TEXT, spellings))))
         .containsExactly(0, 1);
-    assertThat(kept(column(INT64, 7), Step.keys("x", keys(TEXT, "007")))).isEmpty();
+  }
+
+  @Test
+  void aMatchThatOnlyLeadingZerosDecideIsAnError() {
+    Step integers = Step.keys("x", keys(INT64, 1001, -8, 0));
+    for (String cell : List.of("01001", "0".repeat(30) + "1001", "-08", "00")) {
+      assertThatThrownBy(() -> kept(column(TEXT, "x", null, "0", "07", cell), integers))
+          .isInstanceOfSatisfying(DataException.class, e -> assertThat(e.rowIndex()).isEqualTo(4))
+          .hasMessageContainingAll("'" + cell + "'", "'" + Long.parseLong(cell) + "'", "--type");
+    }
+    KeySet texts = keys(TEXT, "x", "", "007", "08", "8");
+    assertThatThrownBy(() -> kept(column(INT8, 8, 9, 7), Step.keys("x", texts).exclude()))
+        .hasMessageContainingAll("row 3", "'7' differs from '007'");
+    assertThat(kept(column(INT8, 8, 9, null), Step.keys("x", texts))).containsExactly(0);
+    assertThat(kept(column(TEXT, "7", "08"), Step.keys("x", texts))).containsExactly(1);
+    assertThat(texts.asIntegerTest().test(8)).isTrue();
+    assertThat(texts.asIntegerTest().test(9)).isFalse();
+    assertThatThrownBy(() -> texts.asIntegerTest().test(7)).hasMessageContaining("'007'");
+  }
+
+  @Test
+  void leadingZerosAreFoundInAnyColumnOfAKey() {
+    Dice.trials(
+        "zeros",
+        200,
+        dice -> {
+          IntFunction<Object> number = _ -> dice.below(4);
+          IntFunction<Object> text = _ -> (dice.below(6) == 0 ? "0" : "") + dice.below(4);
+          Object[][] known = {cells(4, number), cells(4, text)};
+          Object[][] rows = {cells(5, text), cells(5, number)};
+          Table reference = table().with("a", INT32, known[0]).with("b", TEXT, known[1]);
+          Table master = table().with("a", TEXT, rows[0]).with("b", INT8, rows[1]);
+          List<String> keys =
+              IntStream.range(0, 4).mapToObj(i -> known[0][i] + " " + known[1][i]).toList();
+          List<String> plainKeys = keys.stream().map(key -> key.replaceAll("0(.)$", "$1")).toList();
+          List<Integer> matches = new ArrayList<>();
+          int doubtful = -1;
+          for (int row = 4; row >= 0; row--) {
+            String key = rows[0][row] + " " + rows[1][row];
+            if (keys.contains(key)) {
+              matches.addFirst(row);
+            } else if (plainKeys.contains(key.replaceAll("^0(\\d)", "$1"))) {
+              doubtful = row;
+            }
+          }
+          Step step =
+              Step.keys(
+                  List.of("a", "b"),
+                  KeySet.builder()
+                      .allowDuplicates()
+                      .add(reference.batch().getFieldVectors(), null)
+                      .build());
+          if (doubtful < 0) {
+            assertThat(IntStream.of(kept(master, step))).isEqualTo(matches);
+          } else {
+            assertThatThrownBy(() -> kept(master, step))
+                .hasMessageContainingAll("row " + (doubtful + 1), "leading zeros");
+          }
+        });
   }
 
   @Test
@@ -290,7 +348,7 @@ class KeySetTest extends ArrowTest {
             .with("c", FLOAT64, 30.0, 20.0, 30.5, 10.0);
     Table text =
         table()
-            .with("a", TEXT, "300", "-3", "05")
+            .with("a", TEXT, "300", "-3", "+5")
             .with("b", DATE, 2, 1, 3)
             .with("c", decimal(38, 1), 200, 100, 300);
     KeyStep step =

@@ -11,11 +11,13 @@ import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.KeyColumn;
 import dev.sluice.internal.set.KeyIndex;
 import dev.sluice.internal.set.Keys;
+import dev.sluice.internal.set.LeadingZeros;
 import dev.sluice.internal.type.Domain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the kernels for a condition. */
@@ -151,7 +153,13 @@ public final class PredicateCompiler {
   }
 
   private Predicate inKeys(List<Integer> columns, Keys keys) {
-    KeyIndex index = keys.indexFor(columns.stream().map(names::field).toList());
+    List<Field> fields = columns.stream().map(names::field).toList();
+    Predicate lookup = lookup(columns, keys.indexFor(fields));
+    LeadingZeros zeros = keys.zerosFor(fields);
+    return zeros == null ? lookup : new NearMisses(lookup, columns, zeros);
+  }
+
+  private Predicate lookup(List<Integer> columns, KeyIndex index) {
     if (columns.size() == 1) {
       return Leaves.on(
           columns.getFirst(), KeyTests.of(index, Domain.of(names.field(columns.getFirst()))));

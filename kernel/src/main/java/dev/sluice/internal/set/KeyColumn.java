@@ -154,6 +154,10 @@ public final class KeyColumn {
     }
   }
 
+  void appendRow(int row, KeyWords keys) {
+    append(locate(row), keys);
+  }
+
   private void append(int index, KeyWords keys) {
     if (bytes == null) {
       keys.add(word(index));

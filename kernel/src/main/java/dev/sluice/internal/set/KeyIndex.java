@@ -23,6 +23,9 @@ public sealed interface KeyIndex extends Serializable permits WordSet, KeyTable 
   /** Every key. */
   KeyWords keys();
 
+  /** Looks up one key, which is slower than a block of them. */
+  boolean contains(KeyWords key, List<Domain> domains);
+
   /** Prepares one thread to look up rows of these columns. */
   Probe probe(List<KeyColumn> columns);
 

@@ -156,6 +156,22 @@ final class KeyTable implements KeyIndex {
   }
 
   @Override
+  public boolean contains(KeyWords key, List<Domain> domains) {
+    long hash = seed;
+    for (int i = 0, at = 0; i < domains.size(); at = key.skip(at, domains.get(i++))) {
+      hash = key.hash(at, domains.get(i), seed, hash);
+    }
+    int slot = nextCandidate(Hashing.slot(hash, table.length), hash);
+    for (; table[slot] != 0; slot = nextCandidate(after(slot), hash)) {
+      int end = Math.min(keys.size, start(slot) + key.size);
+      if (Arrays.equals(keys.words, start(slot), end, key.words, 0, key.size)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
   public long size() {
     return size;
   }

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ public final class Keys implements Serializable {
   private final KeyIndex index;
   private final long size;
   private transient @Nullable Map<List<Domain>, KeyIndex> converted;
+  private transient @Nullable Map<List<Domain>, LeadingZeros> zeros;
 
   /** Without domains, it is empty and suits any columns. */
   Keys(List<Domain> domains, KeyIndex index) {
@@ -70,9 +72,28 @@ public final class Keys implements Serializable {
     return same ? index : convertedTo(targets);
   }
 
-  /** The keys, as a column of 64-bit integers meets them. */
-  public WordSet integers() {
-    return (WordSet) indexFor(List.of(Field.nullable("key", new ArrowType.Int(Long.SIZE, true))));
+  /** The check of rows that miss in these columns, or null if zeros can decide no match. */
+  public synchronized @Nullable LeadingZeros zerosFor(List<Field> columns) {
+    KeyIndex exact = indexFor(columns);
+    List<Domain> targets = columns.stream().map(Domain::of).toList();
+    if (size() == 0 || targets.contains(new Domain.OnlyNull())) {
+      return null;
+    }
+    if (zeros == null) {
+      zeros = new HashMap<>();
+    }
+    LeadingZeros check =
+        zeros.computeIfAbsent(
+            targets, _ -> new LeadingZeros(index, List.of(domains), exact, targets));
+    return check.matter() ? check : null;
+  }
+
+  /** Tests 64-bit integers, one at a time. */
+  public LongPredicate integerTest() {
+    List<Field> column = List.of(Field.nullable("key", new ArrowType.Int(Long.SIZE, true)));
+    LongPredicate matches = ((WordSet) indexFor(column))::contains;
+    LeadingZeros check = zerosFor(column);
+    return check == null ? matches : matches.or(check::refuse);
   }
 
   private synchronized KeyIndex convertedTo(List<Domain> targets) {
@@ -88,15 +109,22 @@ public final class Keys implements Serializable {
     }
     KeyWords from = index.keys();
     KeyWords to = new KeyWords();
-    for (int at = 0; at < from.size; ) {
-      int mark = to.size;
-      boolean exists = true;
-      for (int i = 0; i < domains.length; i++) {
-        exists = exists && KeyValues.convert(from, at, domains[i], targets.get(i), to);
-        at = from.skip(at, domains[i]);
-      }
-      to.size = exists ? to.size : mark;
+    List<Domain> sources = List.of(domains);
+    for (int at = 0; at < from.size; at = from.skip(at, domains)) {
+      convert(from, at, sources, targets, to);
     }
     return KeyIndex.of(to, targets);
+  }
+
+  /** Appends the key that starts at a word, unless the targets have no such value. */
+  static void convert(
+      KeyWords from, int start, List<Domain> sources, List<Domain> targets, KeyWords to) {
+    int mark = to.size;
+    for (int i = 0, at = start; i < sources.size(); at = from.skip(at, sources.get(i++))) {
+      if (!KeyValues.convert(from, at, sources.get(i), targets.get(i), to)) {
+        to.size = mark;
+        return;
+      }
+    }
   }
 }

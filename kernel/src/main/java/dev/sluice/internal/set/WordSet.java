@@ -1,6 +1,7 @@
 package dev.sluice.internal.set;
 
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.type.Domain;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -36,6 +37,11 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
 
   /** Looks up one key, which is slower than a block of them. */
   boolean contains(long key);
+
+  @Override
+  default boolean contains(KeyWords key, List<Domain> domains) {
+    return contains(key.words[0]);
+  }
 
   /** As {@link Probe#find}, for a block whose keys have been read. */
   void find(Scratch block, int count);

@@ -67,7 +67,7 @@ class MistakesTest {
 
   @Test
   void aKeyFilesErrorAdvisesNoOptionThatDoesNotReachIt() throws IOException {
-    Run headless = withKeys("ids.csv", "1\n5\n", "id");
+    Run headless = withKeys("ids.csv", "1,2\n5,6\n", "id");
     Run misquoted = withKeys("ids.csv", "id\n\"1\" 2\n", "id");
     Run binary = withKeys("ids.csv", "PAR1\025", "id");
 

@@ -109,7 +109,7 @@ public final class Inputs {
    * path. Their columns are matched by name, and folders such as {@code year=2024} add columns.
    */
   public Source open(List<String> inputs) throws IOException {
-    Source source = openAny(inputs, /* csvByDefault= */ false);
+    Source source = list(inputs, /* csvByDefault= */ false).open(options);
     try {
       checkGivenTypes(source);
       return source;
@@ -119,12 +119,17 @@ public final class Inputs {
     }
   }
 
-  private Source openAny(List<String> inputs, boolean csvByDefault) throws IOException {
+  /** Inputs that have been found, and so can be opened more than once even if one is a pipe. */
+  private interface Listing {
+    Source open(ReadOptions options) throws IOException;
+  }
+
+  private Listing list(List<String> inputs, boolean csvByDefault) throws IOException {
     if (inputs.isEmpty() || inputs.indexOf(STANDARD_INPUT) != inputs.lastIndexOf(STANDARD_INPUT)) {
       throw new InvalidOptionException("give at least one input, and standard input only once");
     }
     if (inputs.size() == 1 && FileList.isDeltaTable(storage, inputs.getFirst())) {
-      return deltaReader.open(inputs.getFirst());
+      return _ -> deltaReader.open(inputs.getFirst());
     }
     FileList files = new FileList(storage, format != null);
     List<Member> members = new ArrayList<>();
@@ -136,7 +141,18 @@ public final class Inputs {
         members.add(new Member(file, formatOf(file, csvByDefault), options, allocator));
       }
     }
-    Source source = ManyFiles.open(members, files.notes(), options, allocator);
+    return given ->
+        open(
+            members.stream()
+                .map(member -> new Member(member.file(), member.format(), given, allocator))
+                .toList(),
+            files.notes(),
+            given);
+  }
+
+  private Source open(List<Member> members, List<String> notes, ReadOptions given)
+      throws IOException {
+    Source source = ManyFiles.open(members, notes, given, allocator);
     if (source.schema().getFields().isEmpty() && members.getFirst().format().isDelimited()) {
       source.close();
       throw new DataException(
@@ -191,14 +207,29 @@ public final class Inputs {
 
   /**
    * Reads the keys of a key step. A file whose extension names no format, such as {@code ids.txt},
-   * is CSV. Types in the options for columns that the input lacks are ignored.
+   * is CSV. One of a single column is a list without a header, unless its first line is the key's
+   * name. Types in the options for columns that the input lacks are ignored.
    *
    * @throws DataException if a key is repeated and that is not allowed
    */
   public KeySet keys(String input, List<String> columns, boolean allowDuplicates)
       throws IOException {
-    try (Source source = openAny(List.of(input), /* csvByDefault= */ true)) {
-      return new KeyFile(input, source).read(columns, allowDuplicates, workforce, allocator);
+    Listing listing = list(List.of(input), /* csvByDefault= */ true);
+    try (Source asFound = listing.open(options);
+        Source asList =
+            isList(asFound, columns)
+                ? listing.open(options.toBuilder().header(false).columnNames(columns).build())
+                : null) {
+      return new KeyFile(input, asList != null ? asList : asFound)
+          .read(columns, allowDuplicates, workforce, allocator);
     }
+  }
+
+  private boolean isList(Source source, List<String> columns) {
+    return columns.size() == 1
+        && source.schema().getFields().size() == 1
+        && source.keepsText(0)
+        && !Boolean.TRUE.equals(options.header())
+        && !new ColumnNames(source.schema()).has(columns.getFirst());
   }
 }

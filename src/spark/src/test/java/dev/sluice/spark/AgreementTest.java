@@ -64,7 +64,7 @@ class AgreementTest extends OnSpark {
         Step.keys("n", numbers),
         Step.keys("n", numbers).exclude(),
         Step.keys("n", KeySet.builder().allowDuplicates().add(vectors("digits"), null).build()),
-        Step.keys("digits", numbers).exclude(),
+        Step.keys("digits", KeySet.of(RoaringBitmap.bitmapOf(0, 9, 10))).exclude(),
         Step.keys(List.of("s", "day", "note"), pairs),
         Step.column("11", Op.GT, "active"),
         Step.where("n > abc").lenient(),
