@@ -1,12 +1,14 @@
 package dev.sluice;
 
 import dev.sluice.internal.Fields;
+import dev.sluice.internal.PlanningClock;
 import dev.sluice.internal.Workers;
 import dev.sluice.internal.simd.Simd;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -87,15 +89,17 @@ public final class Filter implements Serializable {
   }
 
   /**
-   * Lets a result be a slice of its input where the kept rows are one run. Such a result survives
-   * closing the input, but not refilling it in place.
+   * Lets a result retain its input's buffers: whole dictionaries, the bytes behind views, and
+   * slices where the kept rows are one run. Such a result survives closing the input, but not
+   * refilling it in place, and may hold values that only removed rows had.
    */
   public Filter withSharedBuffers() {
     return new Filter(steps, new Settings(settings.workers(), true));
   }
 
   /**
-   * Checks and plans the steps for a schema, once.
+   * Checks and plans the steps for a schema, once. A step that asks for the current time gets that
+   * of this call.
    *
    * @throws InvalidStepException if a step cannot run on it
    */
@@ -108,13 +112,22 @@ public final class Filter implements Serializable {
    * types are read.
    */
   public BoundFilter bind(Schema schema, @Nullable DictionaryProvider dictionaries) {
-    Schema decoded = Fields.decoded(schema, dictionaries);
+    return new BoundFilter(steps(), Fields.decoded(schema, dictionaries), settings);
+  }
+
+  private BoundFilter boundFor(VectorSchemaRoot batch, @Nullable DictionaryProvider dictionaries) {
+    Schema decoded = Fields.decoded(batch.getSchema(), dictionaries);
     BoundFilter bound = lastBound;
     if (bound == null || !bound.isFor(decoded)) {
-      bound = new BoundFilter(steps(), decoded, settings);
-      lastBound = bound;
+      AtomicBoolean holdsTime = new AtomicBoolean();
+      bound = PlanningClock.watch(holdsTime, () -> new BoundFilter(steps(), decoded, settings));
+      lastBound = holdsTime.get() ? null : bound;
     }
     return bound;
+  }
+
+  boolean sharesBuffers() {
+    return settings.shareBuffers();
   }
 
   /** Selects rows and gathers them into a new batch, which the caller closes. */
@@ -127,7 +140,7 @@ public final class Filter implements Serializable {
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       BufferAllocator allocator) {
-    return bind(batch.getSchema(), dictionaries).apply(batch, dictionaries, allocator);
+    return boundFor(batch, dictionaries).apply(batch, dictionaries, allocator);
   }
 
   /** Finds the rows to keep, and copies nothing. */
@@ -152,7 +165,7 @@ public final class Filter implements Serializable {
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       @Nullable Selection start) {
-    return bind(batch.getSchema(), dictionaries).select(batch, dictionaries, start);
+    return boundFor(batch, dictionaries).select(batch, dictionaries, start);
   }
 
   /** Filters a reader batch by batch. Closing the result leaves the source open. */

@@ -1,16 +1,13 @@
 package dev.sluice;
 
-import dev.sluice.internal.Fields;
 import dev.sluice.internal.Vectors;
-import dev.sluice.internal.gather.Gather;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The kept rows of a batch. They stay valid until this is closed, whatever becomes of the input.
@@ -31,7 +28,11 @@ public final class Filtered implements AutoCloseable {
     return rows;
   }
 
-  /** The dictionaries of the rows' encoded columns, if the input's were given. */
+  /**
+   * The dictionaries of the rows' encoded columns, if the input's were given. They hold only the
+   * values that these rows use, in the input's order, unless {@linkplain Filter#withSharedBuffers()
+   * buffers are shared}.
+   */
   public DictionaryProvider dictionaries() {
     return dictionaries;
   }
@@ -41,23 +42,19 @@ public final class Filtered implements AutoCloseable {
     return waterfall;
   }
 
-  void retain(@Nullable DictionaryProvider source, BufferAllocator allocator) {
-    if (source != null) {
-      retain(rows.getSchema().getFields(), source, allocator);
-    }
-  }
-
-  private void retain(List<Field> fields, DictionaryProvider source, BufferAllocator allocator) {
+  /** Adds an empty vector for each of the source's dictionaries that these fields use. */
+  void declare(List<Field> fields, DictionaryProvider source, BufferAllocator allocator) {
     for (Field field : fields) {
-      if (field.getDictionary() != null
-          && dictionaries.lookup(field.getDictionary().getId()) == null) {
-        FieldVector original = Fields.dictionary(field, source);
-        FieldVector shared = Vectors.create(original.getField(), allocator);
-        dictionaries.put(new Dictionary(shared, field.getDictionary()));
-        Gather.share(shared, original, allocator);
-        retain(List.of(original.getField()), source, allocator);
+      DictionaryEncoding encoding = field.getDictionary();
+      if (encoding != null && dictionaries.lookup(encoding.getId()) == null) {
+        Dictionary original = source.lookup(encoding.getId());
+        if (original != null) {
+          Field values = original.getVector().getField();
+          dictionaries.put(new Dictionary(Vectors.create(values, allocator), encoding));
+          declare(List.of(values), source, allocator);
+        }
       }
-      retain(field.getChildren(), source, allocator);
+      declare(field.getChildren(), source, allocator);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice;
 
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
 import dev.sluice.internal.FirstFailure;
 import dev.sluice.internal.Vectors;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +37,12 @@ public final class FilteredReader extends ArrowReader {
 
   /** The counts of all batches read so far. */
   public Waterfall waterfall() {
+    return started().waterfall;
+  }
+
+  private Run started() {
     try {
-      return run().waterfall;
+      return run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -58,17 +65,18 @@ public final class FilteredReader extends ArrowReader {
 
   @Override
   public Map<Long, Dictionary> getDictionaryVectors() throws IOException {
-    return source.getDictionaryVectors();
+    DictionaryProvider shown = run().dictionaries;
+    return shown.getDictionaryIds().stream().collect(toUnmodifiableMap(id -> id, shown::lookup));
   }
 
   @Override
   public Dictionary lookup(long id) {
-    return source.lookup(id);
+    return started().dictionaries.lookup(id);
   }
 
   @Override
   public Set<Long> getDictionaryIds() {
-    return source.getDictionaryIds();
+    return started().dictionaries.getDictionaryIds();
   }
 
   @Override
@@ -84,7 +92,7 @@ public final class FilteredReader extends ArrowReader {
   @Override
   public void close(boolean closeReadSource) throws IOException {
     if (run != null) {
-      run.rows.close();
+      run.result.close();
     }
     if (closeReadSource) {
       closeReadSource();
@@ -108,12 +116,17 @@ public final class FilteredReader extends ArrowReader {
   private final class Run {
     final BoundFilter bound;
     final VectorSchemaRoot rows;
+    final Filtered result;
+    final DictionaryProvider dictionaries;
     Waterfall waterfall;
 
     Run(Schema schema) {
       bound = filter.bind(schema, source);
       rows = Vectors.create(schema, 0, allocator);
       waterfall = bound.emptyWaterfall();
+      result = new Filtered(rows, waterfall);
+      result.declare(schema.getFields(), source, allocator);
+      dictionaries = filter.sharesBuffers() ? source : result.dictionaries();
     }
 
     boolean load() throws IOException {
@@ -124,7 +137,7 @@ public final class FilteredReader extends ArrowReader {
         Selection kept = select(batch);
         waterfall = waterfall.plus(kept.waterfall());
         if (kept.count() > 0) {
-          kept.gatherInto(rows, batch, source, allocator);
+          kept.gatherInto(result, batch, source, allocator);
           rows.setRowCount(kept.count());
           return true;
         }

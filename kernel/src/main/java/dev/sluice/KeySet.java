@@ -96,13 +96,12 @@ public final class KeySet implements Serializable {
   /** Collects keys from any number of batches, which all have the same kinds of column. */
   public static final class Builder {
     private final KeyCollector collector = new KeyCollector();
-    private boolean unique = true;
 
     private Builder() {}
 
-    /** Turns the uniqueness check off. Duplicates then change nothing. */
+    /** Turns the uniqueness check off. Duplicates then change nothing, and take no memory. */
     public Builder allowDuplicates() {
-      unique = false;
+      collector.allowDuplicates();
       return this;
     }
 
@@ -130,7 +129,7 @@ public final class KeySet implements Serializable {
      * @throws DataException if a key is repeated and that is not allowed; it names both rows
      */
     public KeySet build() {
-      return new KeySet(collector.build(unique));
+      return new KeySet(collector.build());
     }
   }
 }

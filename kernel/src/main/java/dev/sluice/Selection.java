@@ -182,8 +182,8 @@ public final class Selection {
   }
 
   /**
-   * As {@link #gather(VectorSchemaRoot, BufferAllocator)}, and the result retains the dictionaries
-   * that it uses.
+   * As {@link #gather(VectorSchemaRoot, BufferAllocator)}, and the result has dictionaries of its
+   * own.
    */
   public Filtered gather(
       VectorSchemaRoot batch,
@@ -192,8 +192,15 @@ public final class Selection {
     VectorSchemaRoot rows = Vectors.create(batch.getSchema(), count(), allocator);
     Filtered result = new Filtered(rows, waterfall);
     try {
-      gatherInto(rows, batch, dictionaries, allocator);
-      result.retain(dictionaries, allocator);
+      gatherInto(result, batch, dictionaries, allocator);
+      if (dictionaries != null && settings.shareBuffers()) {
+        for (long id : result.dictionaries().getDictionaryIds()) {
+          Gather.share(
+              result.dictionaries().lookup(id).getVector(),
+              dictionaries.lookup(id).getVector(),
+              allocator);
+        }
+      }
       return result;
     } catch (RuntimeException | Error failure) {
       result.close();
@@ -214,15 +221,19 @@ public final class Selection {
   }
 
   void gatherInto(
-      VectorSchemaRoot target,
+      Filtered target,
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       BufferAllocator allocator) {
     Picks picks = new Picks(wordsFor(batch.getRowCount()), rowCount);
+    if (dictionaries != null) {
+      target.declare(batch.getSchema().getFields(), dictionaries, allocator);
+    }
     Gather.into(
-        target.getFieldVectors(),
+        target.rows().getFieldVectors(),
         batch.getFieldVectors(),
         dictionaries,
+        target.dictionaries(),
         picks,
         allocator,
         settings.workers(),

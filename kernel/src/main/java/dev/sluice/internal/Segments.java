@@ -65,11 +65,12 @@ public final class Segments {
         : segment.get(JAVA_BYTE, index);
   }
 
-  /** Stores an integer of two, four or eight bytes at an index. */
+  /** Stores an integer of up to eight bytes at an index. */
   public static void setInteger(MemorySegment segment, int width, long index, long value) {
     switch (width) {
       case Integer.BYTES -> segment.set(JAVA_INT_UNALIGNED, index * Integer.BYTES, (int) value);
       case Long.BYTES -> segment.set(JAVA_LONG_UNALIGNED, index * Long.BYTES, value);
+      case Byte.BYTES -> segment.set(JAVA_BYTE, index, (byte) value);
       default -> segment.set(JAVA_SHORT_UNALIGNED, index * Short.BYTES, (short) value);
     }
   }

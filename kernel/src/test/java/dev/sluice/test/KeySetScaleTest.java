@@ -8,6 +8,7 @@ import dev.sluice.Filter;
 import dev.sluice.KeySet;
 import dev.sluice.Step;
 import dev.sluice.test.support.ArrowTest;
+import java.util.Collections;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -58,6 +59,23 @@ class KeySetScaleTest extends ArrowTest {
       }
       ids.setValueCount(200_000);
       assertFindsAll(ids);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void allowedDuplicatesTakeNoMemory(int columns) {
+    try (BigIntVector ids = integers(100_000, row -> row % 100 * 0x9E3779B97F4A7C15L)) {
+      long before = usedHeap();
+      KeySet.Builder builder = KeySet.builder().allowDuplicates();
+      for (int batch = 0; batch < 100; batch++) {
+        builder.add(Collections.nCopies(columns, ids), null);
+      }
+      assertThat(usedHeap() - before).isLessThan(20 << 20);
+      KeySet keys = builder.build();
+      assertThat(keys.size()).isEqualTo(100);
+      Filter filter = Filter.of(Step.keys(Collections.nCopies(columns, "x"), keys));
+      assertThat(filter.select(VectorSchemaRoot.of(ids)).count()).isEqualTo(100_000);
     }
   }
 

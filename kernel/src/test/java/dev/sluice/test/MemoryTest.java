@@ -21,11 +21,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.AllocationListener;
-import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -69,15 +67,15 @@ class MemoryTest extends ArrowTest {
     try (Table table = Table.random(List.of(field), 200, allocator, new Dice(1));
         Filtered result = Filter.of().apply(table.batch(), table.dictionaries(), allocator)) {
       overwrite(table.vector(0));
+      for (long id : table.dictionaries().getDictionaryIds()) {
+        overwrite(table.dictionaries().lookup(id).getVector());
+      }
       assertHolds(result, table, rows(Selection.all(200)));
     }
   }
 
-  /** Spares the data behind views, which a result retains. */
   private static void overwrite(FieldVector vector) {
-    List<ArrowBuf> buffers = vector.getFieldBuffers();
-    (vector instanceof BaseVariableWidthViewVector ? buffers.subList(0, 2) : buffers)
-        .forEach(buffer -> buffer.setZero(0, buffer.capacity()));
+    vector.getFieldBuffers().forEach(buffer -> buffer.setZero(0, buffer.capacity()));
     vector.getChildrenFromFields().forEach(MemoryTest::overwrite);
   }
 

@@ -46,6 +46,11 @@ public final class Layouts {
     return new Layouts(dictionaries, true).checked(vector);
   }
 
+  /** The same for a dictionary's values, whose own field may repeat the encoding. */
+  public static Values ofDictionary(FieldVector values, DictionaryProvider dictionaries) {
+    return new Layouts(dictionaries, true).unwrapped(values);
+  }
+
   /** What a vector stores: dictionary indices are plain integers. */
   public static Values stored(FieldVector vector) {
     return new Layouts(null, false).checked(vector);

@@ -27,6 +27,17 @@ public sealed interface Values {
     return Fields.storage(vector().getField().getType());
   }
 
+  /** The vectors that this one's rows consist of or refer to. */
+  default List<Values> children() {
+    return switch (this) {
+      case Sequences lists -> List.of(lists.items());
+      case Structs structs -> structs.fields();
+      case Unions unions -> unions.members();
+      case Indirect indirect -> List.of(indirect.values());
+      default -> List.of();
+    };
+  }
+
   /** A layout with a validity bitmap of its own. */
   sealed interface Masked extends Values {
     MemorySegment validity();

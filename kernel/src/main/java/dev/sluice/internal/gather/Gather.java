@@ -23,18 +23,21 @@ public final class Gather {
    * Gathers each source into its target.
    *
    * @param dictionaries if given, the gathered indices are checked against them
-   * @param share whether the output may be slices of the input, if the picked rows are one run
+   * @param targetDictionaries takes the values in use of those dictionaries, unless they are shared
+   * @param share whether the output may retain the input's buffers
    */
   public static void into(
       List<FieldVector> targets,
       List<FieldVector> sources,
       @Nullable DictionaryProvider dictionaries,
+      DictionaryProvider targetDictionaries,
       Picks picks,
       BufferAllocator allocator,
       Workers workers,
       boolean share) {
     try (Buffers buffers = new Buffers(allocator)) {
-      Level level = new Level(picks, buffers, workers, share);
+      UsedDictionaries used = new UsedDictionaries();
+      Level level = new Level(picks, buffers, workers, share, used);
       List<Output> outputs = new ArrayList<>(sources.size());
       for (FieldVector source : sources) {
         Layouts.checkLength(source, picks.rowCount());
@@ -43,6 +46,8 @@ public final class Gather {
                 dictionaries == null ? Layouts.stored(source) : Layouts.of(source, dictionaries)));
       }
       level.run();
+      used.gather(workers, level::gatherChild)
+          .forEach((id, values) -> values.loadInto(targetDictionaries.lookup(id).getVector()));
       for (int i = 0; i < targets.size(); i++) {
         outputs.get(i).loadInto(targets.get(i));
       }

@@ -23,12 +23,20 @@ final class Level {
   final Pass first;
   final Pass second;
 
-  private final Workers workers;
-  private final boolean mayShare;
+  final Workers workers;
+  final boolean mayShare;
+
+  private final UsedDictionaries dictionaries;
   private final boolean slices;
   private final List<Runnable> between = new ArrayList<>();
 
-  Level(Picks picks, Buffers buffers, Workers workers, boolean mayShare) {
+  Level(
+      Picks picks,
+      Buffers buffers,
+      Workers workers,
+      boolean mayShare,
+      UsedDictionaries dictionaries) {
+    this.dictionaries = dictionaries;
     this.picks = picks;
     this.buffers = buffers;
     this.workers = workers;
@@ -44,6 +52,9 @@ final class Level {
       Output codes = add(encoded.codes());
       MemorySegment gathered = Segments.of(codes.buffers.getLast());
       first.perMorsel(values.vector(), rows -> CodeCheck.check(encoded, rows, gathered));
+      if (!mayShare) {
+        dictionaries.add(encoded, codes);
+      }
       return codes;
     }
     Output output = new Output(picks.count());
@@ -72,7 +83,11 @@ final class Level {
   }
 
   private void addBits(FieldVector column, ArrowBuf buffer, Output output) {
-    if (slices && picks.next(0) % Byte.SIZE == 0) {
+    int end = picks.next(0) + picks.count();
+    // A slice's last byte must not show the bits of removed rows.
+    if (slices
+        && picks.next(0) % Byte.SIZE == 0
+        && (end % Byte.SIZE == 0 || end == column.getValueCount())) {
       output.add(buffers.share(buffer, picks.next(0) / Byte.SIZE, Bits.bytes(picks.count())));
       return;
     }
@@ -104,7 +119,7 @@ final class Level {
 
   /** Gathers a child that has picks of its own. */
   Output gatherChild(Values child, Picks childPicks) {
-    Level level = new Level(childPicks, buffers, workers, mayShare);
+    Level level = new Level(childPicks, buffers, workers, mayShare, dictionaries);
     Output output = level.add(child);
     level.run();
     return output;

@@ -15,7 +15,7 @@ import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 final class Output {
   final List<ArrowBuf> buffers = new ArrayList<>(3);
   final List<Output> children = new ArrayList<>();
-  private final int length;
+  final int length;
 
   Output(int length) {
     this.length = length;
@@ -25,6 +25,10 @@ final class Output {
   MemorySegment add(ArrowBuf buffer) {
     buffers.add(buffer);
     return Segments.of(buffer);
+  }
+
+  MemorySegment segment(int buffer) {
+    return Segments.of(buffers.get(buffer));
   }
 
   /** Hands the buffers to a vector, which takes references of its own. */

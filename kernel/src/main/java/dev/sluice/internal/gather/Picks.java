@@ -63,14 +63,20 @@ public final class Picks {
     return nextGap(first) - first == count();
   }
 
-  /** The number of rows picked before a row, which may be {@link #rowCount()}. For one thread. */
-  int rank(int row) {
+  /** After this, any thread may call {@link #rank}. */
+  int[] prepareRanks() {
     if (ranks == null) {
       ranks = new int[words.length + 1];
       for (int w = 0; w < words.length; w++) {
         ranks[w + 1] = ranks[w] + Long.bitCount(words[w]);
       }
     }
-    return ranks[row >>> 6] + (row % Long.SIZE == 0 ? 0 : Long.bitCount(words[row >>> 6] << -row));
+    return ranks;
+  }
+
+  /** The number of rows picked before a row, which may be {@link #rowCount()}. */
+  int rank(int row) {
+    return prepareRanks()[row >>> 6]
+        + (row % Long.SIZE == 0 ? 0 : Long.bitCount(words[row >>> 6] << -row));
   }
 }

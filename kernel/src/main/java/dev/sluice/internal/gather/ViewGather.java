@@ -15,7 +15,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers string and binary views, and retains the buffers that they point into. */
+/** Gathers string and binary views. What they point to is retained if it may be, or else copied. */
 final class ViewGather {
   private static final int WIDTH = Values.Views.WIDTH;
 
@@ -41,6 +41,10 @@ final class ViewGather {
       MemorySegment target = output.add(level.buffers.allocate((long) level.picks.count() * WIDTH));
       level.first.perMorsel(
           column.vector(), rows -> gather.checkAndCopy(rows, rows.target(target, WIDTH)));
+    }
+    if (!level.mayShare) {
+      level.between(column.vector(), () -> ViewBytes.copy(column, level, output));
+      return;
     }
     for (ArrowBuf buffer : ((BaseVariableWidthViewVector) column.vector()).getDataBuffers()) {
       output.add(level.buffers.shareWritten(buffer));

@@ -21,10 +21,22 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Copies the keys of reference batches, and checks them for duplicates when the index is built. */
 public final class KeyCollector {
-  private final KeyWords keys = new KeyWords();
+  /** Where duplicates are allowed, they are dropped once the keys take this many words. */
+  private static final long LEAST_WORDS_TO_SIFT = 1 << 20;
+
+  /** And again at this multiple of what was left, so that sifting costs less than the build. */
+  private static final int GROWTH_TO_SIFT = 4;
+
+  private KeyWords keys = new KeyWords();
+  private boolean unique = true;
+  private long siftAt = LEAST_WORDS_TO_SIFT;
   private final List<Domain> domains = new ArrayList<>();
   private final Roaring64NavigableMap nullRows = new Roaring64NavigableMap();
   private long rows;
+
+  public void allowDuplicates() {
+    unique = false;
+  }
 
   public void add(List<? extends FieldVector> vectors, @Nullable DictionaryProvider dictionaries) {
     if (vectors.isEmpty()
@@ -71,7 +83,9 @@ public final class KeyCollector {
 
   private void addRows(List<Values> columns, int length) {
     KeyColumn[] readers = columns.stream().map(KeyColumn::of).toArray(KeyColumn[]::new);
-    keys.reserve(Arrays.stream(readers).mapToLong(KeyColumn::estimateWords).sum());
+    if (unique) {
+      keys.reserve(Arrays.stream(readers).mapToLong(KeyColumn::estimateWords).sum());
+    }
     Scratch block = Scratch.ofThread();
     long[] present = new long[Bits.words(Scratch.BLOCK_ROWS)];
     for (long from = 0; from < length; from += Scratch.BLOCK_ROWS) {
@@ -82,18 +96,22 @@ public final class KeyCollector {
       Bits.setRange(present, 0, all);
       columns.forEach(column -> Cells.keepPresent(column, base / Long.SIZE, present, words));
       for (int row = Bits.nextClear(present, 0, all);
-          row < all;
+          unique && row < all;
           row = Bits.nextClear(present, row + 1, all)) {
         nullRows.addLong(rows + base + row);
       }
       int count = Bits.count(present, words);
       RowList.decode(present, 0, words, count, block.rows);
       KeyColumn.append(readers, base, block, count, keys);
+      if (!unique && keys.size >= siftAt) {
+        keys = KeyIndex.of(keys, domains).keys();
+        siftAt = Math.max(LEAST_WORDS_TO_SIFT, (long) GROWTH_TO_SIFT * keys.size);
+      }
     }
     rows += length;
   }
 
-  public Keys build(boolean unique) {
+  public Keys build() {
     KeyIndex index = KeyIndex.of(keys, domains);
     if (unique && index.size() < rows - nullRows.getLongCardinality()) {
       throw duplicate();

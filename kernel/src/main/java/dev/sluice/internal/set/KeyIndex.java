@@ -14,13 +14,13 @@ public sealed interface KeyIndex extends Serializable permits WordSet, KeyTable 
     }
     return (domains.size() == 1 && domains.getFirst().hasWordKeys())
         ? WordSet.of(keys.words, keys.size)
-        : KeyTable.of(keys, domains);
+        : KeyTable.of(keys, domains).withoutRepeats(domains);
   }
 
   /** The number of distinct keys. */
   long size();
 
-  /** Every key. */
+  /** Every key, once. */
   KeyWords keys();
 
   /** Looks up one key, which is slower than a block of them. */

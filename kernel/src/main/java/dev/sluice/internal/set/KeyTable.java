@@ -49,6 +49,21 @@ final class KeyTable implements KeyIndex {
     return new KeyTable(source, domains.toArray(new Domain[0]));
   }
 
+  /** This table, or a smaller one if it stores some keys twice. */
+  KeyTable withoutRepeats(List<Domain> domains) {
+    if (firstRepeat == null) {
+      return this;
+    }
+    Domain[] cells = domains.toArray(new Domain[0]);
+    KeyWords distinct = new KeyWords();
+    for (int slot = 0; slot < table.length; slot++) {
+      if (table[slot] != 0) {
+        distinct.add(keys, start(slot), keys.skip(start(slot), cells));
+      }
+    }
+    return new KeyTable(distinct, cells);
+  }
+
   /** Where the first key that comes twice starts, both times. There must be one. */
   int[] firstRepeat() {
     return Objects.requireNonNull(firstRepeat);
@@ -178,6 +193,6 @@ final class KeyTable implements KeyIndex {
 
   @Override
   public KeyWords keys() {
-    return keys;
+    return keys.snapshot();
   }
 }

@@ -34,6 +34,12 @@ public final class KeyWords implements Serializable {
     words[size++] = word;
   }
 
+  void add(KeyWords source, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(source.words, from, words, size, to - from);
+    size += to - from;
+  }
+
   /** Adds the current cell. */
   void add(ByteCells cell, int length) {
     reserve(wordsOf(length));

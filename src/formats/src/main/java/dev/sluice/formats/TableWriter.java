@@ -1,5 +1,6 @@
 package dev.sluice.formats;
 
+import dev.sluice.Filtered;
 import dev.sluice.Selection;
 import java.io.Closeable;
 import java.io.IOException;
@@ -51,8 +52,11 @@ public final class TableWriter implements Closeable {
   public void write(VectorSchemaRoot batch, @Nullable DictionaryProvider dictionaries)
       throws IOException {
     if (batch.getRowCount() > 0) {
+      // The sink gets whole dictionaries, as only they tell the order of all values.
+      Filtered rows = Selection.all(batch.getRowCount()).gather(batch, allocator);
       Batch copy =
-          Batch.of(Selection.all(batch.getRowCount()).gather(batch, dictionaries, allocator));
+          new Batch(
+              rows.rows(), dictionaries != null ? dictionaries : rows.dictionaries(), rows::close);
       try (Sink.Encoded encoded = sink.encode(copy)) {
         encoded.write();
       }

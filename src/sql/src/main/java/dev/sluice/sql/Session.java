@@ -1,5 +1,6 @@
 package dev.sluice.sql;
 
+import dev.sluice.internal.PlanningClock;
 import java.time.Instant;
 import java.time.ZoneId;
 
@@ -13,8 +14,14 @@ record Session(Zone zone, long now) {
     return new Session(new Zone(zone), Times.micros(now));
   }
 
+  @Override
+  public long now() {
+    PlanningClock.noteReading();
+    return now;
+  }
+
   long today() {
-    return Times.day(zone.toLocal(now));
+    return Times.day(zone.toLocal(now()));
   }
 
   /** The zone in which a timestamp of this type shows its clock time. */

@@ -2,6 +2,7 @@ package dev.sluice.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.PlanningClock;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,6 +67,9 @@ final class TimeScanner {
         throw malformed();
       }
       zone = Zone.UTC;
+    }
+    if (date == null) {
+      PlanningClock.noteReading();
     }
     long day =
         date != null ? date.toEpochDay() : Times.day(zone.toLocal(Times.micros(Instant.now())));

@@ -12,7 +12,6 @@ import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.util.VectorAppender;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,29 +50,6 @@ final class Body implements AutoCloseable {
             new VectorSchemaRoot(
                 List.of(vector.getField()), List.of(vector), vector.getValueCount()))
         .getRecordBatch();
-  }
-
-  /** Replaces the parts of a dictionary with one that holds all their values, and returns it. */
-  static Body join(List<Body> parts, Field field, BufferAllocator allocator) {
-    if (parts.size() != 1) {
-      Body joined;
-      try (FieldVector all = Vectors.create(field, allocator)) {
-        all.setInitialCapacity(1);
-        all.allocateNew();
-        VectorAppender appender = new VectorAppender(all);
-        for (Body part : parts) {
-          try (FieldVector values = part.load(0, 0, part.rowCount())) {
-            values.validateFull(); // The appender trusts offsets.
-            var _ = values.accept(appender, null);
-          }
-        }
-        joined = new Body(unload(all), List.of(field), allocator);
-      }
-      parts.forEach(Body::close);
-      parts.clear();
-      parts.add(joined);
-    }
-    return parts.getFirst();
   }
 
   ArrowRecordBatch batch() {

@@ -1,5 +1,6 @@
 package dev.sluice.formats.ipc;
 
+import dev.sluice.Filtered;
 import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
@@ -84,10 +85,22 @@ final class IpcChunk implements Chunk {
 
   @Override
   public Batch take(Selection rows, List<Integer> columns) {
-    try (Batch all = read(columns)) {
-      return Batch.of(rows.gather(all.rows(), all.dictionaries(), allocator));
+    Batch all = read(columns);
+    try {
+      // The dictionaries stay whole, as only they tell the order of all values.
+      Filtered kept = rows.gather(all.rows(), allocator);
+      return new Batch(
+          kept.rows(),
+          all.dictionaries(),
+          () -> {
+            kept.close();
+            all.close();
+          });
     } catch (RuntimeException e) {
+      all.close();
       throw Damage.from(e);
+    } finally {
+      all.rows().clear();
     }
   }
 

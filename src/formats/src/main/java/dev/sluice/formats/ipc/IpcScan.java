@@ -4,7 +4,6 @@ import dev.sluice.DataException;
 import dev.sluice.formats.Chunk;
 import dev.sluice.formats.Scan;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class IpcScan implements Scan {
   private final boolean sliceable;
 
   /** By id, a dictionary and the deltas that have followed it. */
-  private final Map<Long, List<Body>> dictionaries = new HashMap<>();
+  private final Map<Long, GrowingDictionary> dictionaries = new HashMap<>();
 
   private @Nullable Body batch;
   private int sliceRows;
@@ -70,8 +69,8 @@ final class IpcScan implements Scan {
   private Chunk slice(Body body) {
     Map<Long, Body> inForce = new HashMap<>();
     for (Long id : schema.dictionaries().keySet()) {
-      // A column of NULLs may come before its dictionary; then there are no parts to join.
-      inForce.put(id, Body.join(parts(id), schema.values(id), allocator));
+      // A column of NULLs may come before its dictionary, which is then empty.
+      inForce.put(id, dictionary(id).values());
     }
     int from = nextRow;
     int left = body.rowCount() - from;
@@ -96,19 +95,19 @@ final class IpcScan implements Scan {
       case MessageHeader.DictionaryBatch -> {
         DictionaryBatch header = (DictionaryBatch) message.header(new DictionaryBatch());
         List<Field> values = List.of(schema.values(header.id()));
-        List<Body> parts = parts(header.id());
+        GrowingDictionary dictionary = dictionary(header.id());
         if (!header.isDelta()) {
-          parts.forEach(Body::close);
-          parts.clear();
+          dictionary.close();
         }
-        parts.add(body(message, header.data(), values));
+        dictionary.add(body(message, header.data(), values));
       }
       default -> throw Damage.of("a message is neither a batch nor a dictionary");
     }
   }
 
-  private List<Body> parts(long id) {
-    return dictionaries.computeIfAbsent(id, _ -> new ArrayList<>());
+  private GrowingDictionary dictionary(long id) {
+    return dictionaries.computeIfAbsent(
+        id, _ -> new GrowingDictionary(schema.values(id), allocator));
   }
 
   private Body body(Message message, RecordBatch header, List<Field> fields) throws IOException {
@@ -141,7 +140,7 @@ final class IpcScan implements Scan {
   @Override
   public void close() throws IOException {
     releaseBatch();
-    dictionaries.values().forEach(parts -> parts.forEach(Body::close));
+    dictionaries.values().forEach(GrowingDictionary::close);
     dictionaries.clear();
     messages.close();
   }

@@ -2,6 +2,8 @@ package dev.sluice.formats.ipc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sluice.Filtered;
+import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink;
 import java.io.IOException;
@@ -13,8 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
@@ -30,7 +34,10 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.DictionaryUtility;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an Arrow IPC file or stream. Each batch may bring dictionaries of its own. */
+/**
+ * Writes an Arrow IPC file or stream. Each batch may bring dictionaries of its own. Of those, and
+ * of the bytes behind views, only what its rows show is written.
+ */
 public final class IpcSink implements Sink {
   /** The two forms of Arrow IPC. */
   public enum Form {
@@ -49,6 +56,17 @@ public final class IpcSink implements Sink {
   private final IpcSchema schema;
   private final Map<Long, WrittenDictionary> dictionaries = new LinkedHashMap<>();
   private final List<ArrowBlock> batchBlocks = new ArrayList<>();
+
+  /** The columns that have dictionaries or views. */
+  private final List<Integer> indirect;
+
+  /**
+   * A file's ordered dictionaries. An index into one depends on which earlier values any row has,
+   * so the batches are held until the end.
+   */
+  private final Set<Long> ordered = new HashSet<>();
+
+  private final HeldBatches held = new HeldBatches();
 
   /**
    * Prepares to write, and leaves the channel open at the end.
@@ -76,6 +94,24 @@ public final class IpcSink implements Sink {
     for (Long id : this.schema.dictionaries().keySet()) {
       dictionaries.put(id, new WrittenDictionary(this.schema.values(id), allocator));
     }
+    this.schema
+        .dictionaries()
+        .forEach(
+            (id, each) -> {
+              if (form == Form.FILE
+                  && each.encoding().isOrdered()
+                  && each.values().getChildren().isEmpty()) {
+                ordered.add(id);
+              }
+            });
+    indirect =
+        IntStream.range(0, fields.size()).filter(i -> isIndirect(fields.get(i))).boxed().toList();
+  }
+
+  private static boolean isIndirect(Field field) {
+    return field.getDictionary() != null
+        || Slot.isView(field)
+        || field.getChildren().stream().anyMatch(IpcSink::isIndirect);
   }
 
   @Override
@@ -92,6 +128,7 @@ public final class IpcSink implements Sink {
 
   private final class Pending implements Encoded {
     private final Batch batch;
+    private @Nullable Filtered trimmed;
     private @Nullable Outgoing rows;
     private @Nullable ArrowRecordBatch message;
 
@@ -100,9 +137,19 @@ public final class IpcSink implements Sink {
     }
 
     void prepare() {
-      ArrowRecordBatch unloaded = new VectorUnloader(batch.rows()).getRecordBatch();
+      List<FieldVector> columns = new ArrayList<>(batch.rows().getFieldVectors());
+      int count = batch.rowCount();
+      trimmed =
+          Selection.all(count)
+              .gather(
+                  root(indirect.stream().map(columns::get).toList(), count),
+                  batch.dictionaries(),
+                  allocator);
+      for (int i = 0; i < indirect.size(); i++) {
+        columns.set(indirect.get(i), trimmed.rows().getVector(i));
+      }
+      ArrowRecordBatch unloaded = new VectorUnloader(root(columns, count)).getRecordBatch();
       rows = new Outgoing(unloaded, schema.schema().getFields(), allocator);
-      rows.compactViews();
       message = rows.toBatch(compression);
     }
 
@@ -114,25 +161,46 @@ public final class IpcSink implements Sink {
     @Override
     public void write() throws IOException {
       start();
-      updateDictionaries(batch.dictionaries());
+      for (long id : ordered) {
+        dictionary(id).reserve(batch.dictionaries().lookup(id).getVector());
+      }
+      updateDictionaries(Objects.requireNonNull(trimmed).dictionaries());
+      if (!ordered.isEmpty()) {
+        Objects.requireNonNull(rows).remap(IpcSink.this::mapping);
+        try (ArrowRecordBatch remapped = rows.toBatch(Compression.NONE)) {
+          held.add(remapped);
+        }
+        return;
+      }
       if (dictionaries.values().stream().allMatch(each -> each.mapping() == null)) {
         writeBatch(Objects.requireNonNull(message));
         return;
       }
-      Objects.requireNonNull(rows).remap(IpcSink.this::mapping);
-      try (ArrowRecordBatch remapped = rows.toBatch(compression)) {
-        writeBatch(remapped);
-      }
+      writeRemapped(Objects.requireNonNull(rows));
     }
 
     @Override
     public void close() {
       try (batch;
+          Filtered _ = trimmed;
           Outgoing _ = rows;
           ArrowRecordBatch _ = message) {
+        trimmed = null;
         rows = null;
         message = null;
       }
+    }
+  }
+
+  private static VectorSchemaRoot root(List<FieldVector> columns, int rowCount) {
+    return new VectorSchemaRoot(
+        columns.stream().map(FieldVector::getField).toList(), columns, rowCount);
+  }
+
+  private void writeRemapped(Outgoing rows) throws IOException {
+    rows.remap(this::mapping);
+    try (ArrowRecordBatch remapped = rows.toBatch(compression)) {
+      writeBatch(remapped);
     }
   }
 
@@ -162,7 +230,7 @@ public final class IpcSink implements Sink {
       if (each.getValue().changesTo(values) || usesAny(schema.values(id), changed)) {
         changed.add(id);
         if (form == Form.FILE) {
-          each.getValue().merge(values, this::mapping);
+          each.getValue().merge(values, provider, this::mapping);
         } else {
           writeDictionary(id, values);
         }
@@ -176,12 +244,16 @@ public final class IpcSink implements Sink {
   }
 
   private int @Nullable [] mapping(long id) {
-    return Objects.requireNonNull(dictionaries.get(id)).mapping();
+    return dictionary(id).mapping();
+  }
+
+  private WrittenDictionary dictionary(long id) {
+    return Objects.requireNonNull(dictionaries.get(id));
   }
 
   private ArrowBlock writeDictionary(long id, FieldVector values) throws IOException {
     try (Outgoing all = new Outgoing(Body.unload(values), List.of(schema.values(id)), allocator)) {
-      all.compactViews();
+      all.remap(this::mapping);
       try (var message = new ArrowDictionaryBatch(id, all.toBatch(compression), false)) {
         return MessageSerializer.serialize(out, message);
       }
@@ -194,10 +266,17 @@ public final class IpcSink implements Sink {
     List<ArrowBlock> dictionaryBlocks = new ArrayList<>();
     if (form == Form.FILE) {
       for (Map.Entry<Long, WrittenDictionary> each : dictionaries.entrySet()) {
-        try (FieldVector values = each.getValue().mergedValues()) {
-          dictionaryBlocks.add(writeDictionary(each.getKey(), values));
+        try (Filtered values = each.getValue().finish()) {
+          dictionaryBlocks.add(writeDictionary(each.getKey(), values.rows().getVector(0)));
         }
       }
+      held.replay(
+          allocator,
+          batch -> {
+            try (Outgoing rows = new Outgoing(batch, schema.schema().getFields(), allocator)) {
+              writeRemapped(rows);
+            }
+          });
     }
     ArrowStreamWriter.writeEndOfStream(out, IpcOption.DEFAULT);
     if (form == Form.FILE) {
@@ -209,7 +288,8 @@ public final class IpcSink implements Sink {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     dictionaries.values().forEach(WrittenDictionary::close);
+    held.close();
   }
 }

@@ -1,10 +1,6 @@
 package dev.sluice.formats.ipc;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
 import dev.sluice.DataException;
-import dev.sluice.internal.Segments;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -22,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch on its way out, whose buffers can be replaced without touching the vectors it shares. */
 final class Outgoing implements AutoCloseable {
-  private static final int VIEW_BYTES = 16;
-  private static final int INLINE_BYTES = 12;
-
   private final int rowCount;
   private final List<Part> parts = new ArrayList<>();
   private final BufferAllocator allocator;
@@ -55,54 +48,6 @@ final class Outgoing implements AutoCloseable {
         }
         parts.add(new Part(slot.field(), unloaded.getNodes().get(slot.node()), buffers));
       }
-    }
-  }
-
-  /** Views keep all their source's bytes alive, those of removed rows too. Drops these. */
-  void compactViews() {
-    for (Part part : parts) {
-      if (Slot.isView(part.field) && part.buffers.size() > 2) {
-        compact(part);
-      }
-    }
-  }
-
-  private void compact(Part part) {
-    int rows = part.node.getLength();
-    List<ArrowBuf> data = part.buffers.subList(2, part.buffers.size());
-    MemorySegment views = Segments.of(part.buffers.get(1));
-    long used = 0;
-    for (int row = 0; row < rows; row++) {
-      int length = views.get(JAVA_INT_UNALIGNED, (long) row * VIEW_BYTES);
-      used += length > INLINE_BYTES && part.isValid(row) ? length : 0;
-    }
-    if (used > Math.min(Integer.MAX_VALUE, data.stream().mapToLong(ArrowBuf::capacity).sum())) {
-      return; // The views overlap, so a copy of each would be larger.
-    }
-    MemorySegment[] sources = data.stream().map(Segments::of).toArray(MemorySegment[]::new);
-    try (ArrowBuf newViews = allocator.buffer((long) rows * VIEW_BYTES);
-        ArrowBuf newData = allocator.buffer(used)) {
-      MemorySegment to = Segments.of(newViews);
-      MemorySegment bytes = Segments.of(newData);
-      MemorySegment.copy(views, 0, to, 0, (long) rows * VIEW_BYTES);
-      int filled = 0;
-      for (int row = 0; row < rows; row++) {
-        long at = (long) row * VIEW_BYTES;
-        int length = views.get(JAVA_INT_UNALIGNED, at);
-        if (!part.isValid(row)) {
-          to.asSlice(at, VIEW_BYTES).fill((byte) 0);
-        } else if (length > INLINE_BYTES) {
-          MemorySegment source = sources[views.get(JAVA_INT_UNALIGNED, at + 8)];
-          MemorySegment.copy(source, views.get(JAVA_INT_UNALIGNED, at + 12), bytes, filled, length);
-          to.set(JAVA_INT_UNALIGNED, at + 8, 0);
-          to.set(JAVA_INT_UNALIGNED, at + 12, filled);
-          filled += length;
-        }
-      }
-      data.forEach(ArrowBuf::close);
-      data.clear();
-      data.add(retained(newData, used));
-      part.replace(1, retained(newViews, (long) rows * VIEW_BYTES));
     }
   }
 

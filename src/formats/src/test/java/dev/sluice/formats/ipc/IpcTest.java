@@ -74,7 +74,11 @@ class IpcTest extends FormatTest {
   }
 
   private void startEncodedColumn() throws IOException {
-    var encoding = new DictionaryEncoding(5, false, new ArrowType.Int(8, true));
+    startEncodedColumn(false);
+  }
+
+  private void startEncodedColumn(boolean ordered) throws IOException {
+    var encoding = new DictionaryEncoding(5, ordered, new ArrowType.Int(8, true));
     var field = new Field("word", new FieldType(true, ArrowType.Utf8.INSTANCE, encoding), null);
     MessageSerializer.serialize(stream, new Schema(List.of(field)));
   }
@@ -141,6 +145,43 @@ class IpcTest extends FormatTest {
       assertThat(reader.loadNextBatch()).isTrue();
       assertThat(reader.getDictionaryBlocks()).hasSize(1);
       assertThat(reader.lookup(5).getVector()).hasToString("[w0, w1, w2]");
+    }
+  }
+
+  @Test
+  void anOrderedDictionaryKeepsItsOrderAndLosesWhatNoKeptRowHas() throws IOException {
+    startEncodedColumn(true);
+    dictionary(false, "none", "low", "medium", "high", "top");
+    indices(3, 0);
+    indices(1, 4);
+    indices(2, 4, -1);
+    try (Source source = open(bytes.toByteArray())) {
+      byte[] written = rewrite(source, row -> row % 2 == 0, Form.FILE, Compression.NONE);
+      try (Source again = open(written);
+          var reader =
+              new ArrowFileReader(new ByteArrayReadableSeekableByteChannel(written), allocator)) {
+        assertThat(rows(again)).containsExactly("high", "low", "medium", "null");
+        assertThat(reader.loadNextBatch()).isTrue();
+        assertThat(reader.lookup(5).getVector()).hasToString("[low, medium, high]");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Form.class)
+  void deltasAreNotWrittenAgainAndAgain(Form form) throws IOException {
+    startEncodedColumn();
+    List<String> words = IntStream.range(0, 120).mapToObj(i -> i + "x".repeat(2000)).toList();
+    for (int i = 0; i < words.size(); i++) {
+      dictionary(i > 0, words.get(i));
+      indices(i);
+    }
+    try (Source source = open(bytes.toByteArray())) {
+      byte[] written = rewrite(source, _ -> true, form, Compression.NONE);
+      assertThat(written.length).isLessThan(bytes.size() * 11 / 10);
+      try (Source again = open(written)) {
+        assertThat(rows(again)).isEqualTo(words);
+      }
     }
   }
 
