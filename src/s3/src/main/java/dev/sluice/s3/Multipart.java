@@ -23,6 +23,10 @@ import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 /** A multipart upload. Unless it is completed, it is aborted on closing or as the JVM ends. */
 final class Multipart implements Closeable {
   private static final int PARTS_AT_ONCE = 8;
+
+  /** An upload of up to this many parts keeps them, so that it can be made again. */
+  private static final int KEPT_PARTS = 16;
+
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(10);
   private static final Set<Multipart> OPEN = ConcurrentHashMap.newKeySet();
 
@@ -35,13 +39,16 @@ final class Multipart implements Closeable {
 
   private final Client client;
   private final Location object;
+  private final Map<String, String> metadata;
   private final String id;
   private final Deque<Sending> sending = new ArrayDeque<>();
   private final List<CompletedPart> sent = new ArrayList<>();
+  private final Deque<TemporaryFile> kept = new ArrayDeque<>();
 
-  private Multipart(Client client, Location object, String id) {
+  private Multipart(Client client, Location object, Map<String, String> metadata, String id) {
     this.client = client;
     this.object = object;
+    this.metadata = metadata;
     this.id = id;
   }
 
@@ -55,7 +62,7 @@ final class Multipart implements Closeable {
             .build();
     String id =
         client.call(s3 -> CutOff.unlessPresent(s3.createMultipartUpload(request).uploadId()));
-    var upload = new Multipart(client, object, id);
+    var upload = new Multipart(client, object, metadata, id);
     OPEN.add(upload);
     return upload;
   }
@@ -88,8 +95,37 @@ final class Multipart implements Closeable {
     while (sending.size() > parts
         || (!sending.isEmpty() && sending.getFirst().receipt().isDone())) {
       sent.add(client.await(sending.getFirst().receipt()));
-      sending.removeFirst().bytes().close();
+      kept.add(sending.removeFirst().bytes());
+      if (!isRepeatable()) {
+        dropKept();
+      }
     }
+  }
+
+  private void dropKept() throws IOException {
+    while (!kept.isEmpty()) {
+      kept.removeFirst().close();
+    }
+  }
+
+  boolean isRepeatable() {
+    return partCount() <= KEPT_PARTS;
+  }
+
+  /** Moves the parts to a new upload, and aborts this one. All have arrived, and were kept. */
+  Multipart repeat() throws IOException, Failure {
+    Multipart next = begin(client, object, metadata);
+    try {
+      while (!kept.isEmpty()) {
+        next.send(kept.removeFirst());
+      }
+      next.awaitAllBut(0);
+    } catch (IOException | Failure | RuntimeException e) {
+      next.close();
+      throw e;
+    }
+    abort();
+    return next;
   }
 
   /** Makes the object of the parts that the server has. */
@@ -114,6 +150,7 @@ final class Multipart implements Closeable {
         // A part that arrives after the abort may be kept, and billed.
         part.receipt().handle((_, _) -> part).join().bytes().close();
       }
+      dropKept();
     } finally {
       abort();
     }

@@ -137,6 +137,10 @@ final class Upload extends AbstractOutput {
     finish();
     for (int tries = 1; ; tries++) {
       try {
+        // After a conflict S3 completes no upload: its parts must come again, under a new id.
+        if (tries > 1 && multipart != null) {
+          multipart = multipart.repeat();
+        }
         commit();
         break;
       } catch (Failure e) {
@@ -144,7 +148,9 @@ final class Upload extends AbstractOutput {
           break;
         }
         // S3 refuses a conditional write while another is under way, which may yet fail or be ours.
-        if (e.status() != Failure.CONFLICT || tries == CONFLICT_TRIES) {
+        if (e.status() != Failure.CONFLICT
+            || tries == CONFLICT_TRIES
+            || (multipart != null && !multipart.isRepeatable())) {
           throw e.at(object);
         }
         LockSupport.parkNanos(CONFLICT_PAUSE.toNanos() << tries);

@@ -133,4 +133,18 @@ class WritingTest extends ServerTestBase {
     assertThatThrownBy(() -> publish(storage.createNew(path("a")), noise(9)))
         .hasMessageContaining("the server ignores If-None-Match");
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aConflictOnCompletingStartsANewUpload(boolean exclusive) throws IOException {
+    RELAY.answer(COMMIT, 1, 409, error("ConditionalRequestConflict", "Try again."));
+    byte[] bytes = noise(PART + 9);
+    publish(exclusive ? storage.createNew(path("a")) : storage.create(path("a")), bytes);
+
+    assertThat(RELAY.requests())
+        .filteredOn(request -> request.matches("POST .*uploadId.*"))
+        .hasSize(2)
+        .doesNotHaveDuplicates();
+    assertThat(get("a")).isEqualTo(bytes);
+  }
 }
