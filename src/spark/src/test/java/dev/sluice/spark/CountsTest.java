@@ -11,6 +11,7 @@ import dev.sluice.Waterfall;
 import dev.sluice.sql.SparkSql;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -183,5 +184,30 @@ class CountsTest extends OnSpark {
   void onlyTheColumnsInUseAreRead() {
     assertThat(plan(SparkFilter.apply(parquet, FILTER).rows().select("id")))
         .contains("ReadSchema: struct<id:int,n:int,s:string,digits:string>");
+  }
+
+  private static final AtomicInteger LIMIT = new AtomicInteger();
+
+  @Test
+  void whenTheInputChangesTheCountsAreThoseOfTheLatestWholeAction() {
+    UDF1<Long, Boolean> isBelowLimit = id -> id % 50 < LIMIT.get();
+    Dataset<Row> input =
+        SPARK
+            .range(0, 100, 1, 2)
+            .toDF()
+            .where(udf(isBelowLimit, DataTypes.BooleanType).asNondeterministic().apply(col("id")));
+    SparkFiltered result = SparkFilter.apply(input, Filter.where("id >= 0"));
+    Dataset<Row> rows = result.rows();
+    // A Dataset plans its own actions once, and each count anew.
+    Runnable collect = () -> rows.javaRDD().collect();
+    for (Runnable action : List.of(collect, rows::count, collect, rows::count, collect)) {
+      int limit = LIMIT.addAndGet(3);
+      action.run();
+      assertThat(result.waterfall().finalCount()).isEqualTo(2 * limit);
+
+      LIMIT.incrementAndGet();
+      rows.javaRDD().collectPartitions(new int[] {0});
+      assertThat(result.waterfall().finalCount()).isEqualTo(2 * limit);
+    }
   }
 }

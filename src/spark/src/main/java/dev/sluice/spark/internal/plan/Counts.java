@@ -8,9 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.AccumulatorV2;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the outcomes of a segment's rows to the driver, each row once.
@@ -18,7 +18,8 @@ import org.apache.spark.util.AccumulatorV2;
  * <p>An accumulator that adds would count again whenever Spark repeats a task, a stage or a job.
  * This one keeps the latest attempt at each partition of each run, where a run is one RDD that a
  * query plan has made. Only a partition that was read to its end reports, and only a run whose
- * partitions have all reported has a sum.
+ * partitions have all reported has a sum. The sum is that of the run which Spark evaluated last,
+ * and that need not be the one that it planned last.
  */
 final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
   @Serial private static final long serialVersionUID = 1;
@@ -29,15 +30,31 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
    * @param attempt ranks the attempts at a stage, as a task of an abandoned one may finish late
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Part(Run run, int partition, long attempt, long[] outcomes) implements Serializable {}
+  record Part(Run run, int partition, long attempt, long[] outcomes) implements Serializable {
+    /** Stages are numbered in the order of the actions. */
+    int stage() {
+      return (int) (attempt >>> Integer.SIZE);
+    }
+
+    Part orLater(Part next) {
+      return next.attempt < attempt ? this : next;
+    }
+  }
 
   /** One RDD's evaluation, however often it is repeated. */
   record Run(int id, int partitions) implements Serializable {}
 
   private final int outcomeCount;
-  private final TreeMap<Integer, Map<Integer, Part>> runs = new TreeMap<>();
   private int lastStarted;
-  private int lastComplete;
+
+  /** The latest whole evaluation: its run, its last stage and its parts. */
+  private @Nullable Run wholeRun;
+
+  private int wholeStage = -1;
+  private Map<Integer, Part> whole = new HashMap<>();
+
+  /** What later stages have reported, which counts only once it is whole too. */
+  private final Map<Run, Map<Integer, Part>> partial = new HashMap<>();
 
   Counts(int outcomeCount) {
     this.outcomeCount = outcomeCount;
@@ -46,7 +63,9 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
   /** Called on the driver, for each RDD. */
   synchronized Run start(int partitions) {
     Run run = new Run(++lastStarted, partitions);
-    noteIfComplete(run);
+    if (partitions == 0) {
+      noteWhole(run, new HashMap<>());
+    }
     return run;
   }
 
@@ -63,42 +82,39 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
 
   @Override
   public synchronized void add(Part part) {
-    if (part.run().id() >= lastComplete) {
-      partsOf(part.run())
-          .merge(
-              part.partition(), part, (old, next) -> next.attempt() < old.attempt() ? old : next);
-      noteIfComplete(part.run());
+    if (part.stage() > wholeStage) {
+      Map<Integer, Part> parts = partial.computeIfAbsent(part.run(), _ -> new HashMap<>());
+      parts.merge(part.partition(), part, Part::orLater);
+      if (parts.size() == part.run().partitions()) {
+        noteWhole(part.run(), parts);
+      }
+    } else if (part.run().equals(wholeRun)) {
+      whole.merge(part.partition(), part, Part::orLater);
     }
   }
 
-  private Map<Integer, Part> partsOf(Run run) {
-    return runs.computeIfAbsent(run.id(), _ -> new HashMap<>());
+  private void noteWhole(Run run, Map<Integer, Part> parts) {
+    wholeRun = run;
+    whole = parts;
+    wholeStage = lastStage(parts);
+    partial.values().removeIf(other -> lastStage(other) <= wholeStage);
   }
 
-  private void noteIfComplete(Run run) {
-    if (partsOf(run).size() == run.partitions()) {
-      lastComplete = run.id();
-      runs.headMap(lastComplete).clear();
-    }
+  private int lastStage(Map<Integer, Part> parts) {
+    return parts.values().stream().mapToInt(Part::stage).max().orElse(wholeStage);
   }
 
-  /** The sums of the latest complete run. */
+  /** The sums of the latest whole evaluation. */
   @Override
   public synchronized Optional<long[]> value() {
-    return Optional.ofNullable(runs.get(lastComplete))
-        .map(
-            parts -> {
-              long[] sums = newOutcomes();
-              parts
-                  .values()
-                  .forEach(part -> Arrays.setAll(sums, i -> sums[i] + part.outcomes()[i]));
-              return sums;
-            });
+    long[] sums = newOutcomes();
+    whole.values().forEach(part -> Arrays.setAll(sums, i -> sums[i] + part.outcomes()[i]));
+    return wholeRun == null ? Optional.empty() : Optional.of(sums);
   }
 
   private synchronized List<Part> parts() {
-    List<Part> parts = new ArrayList<>();
-    runs.values().forEach(run -> parts.addAll(run.values()));
+    List<Part> parts = new ArrayList<>(whole.values());
+    partial.values().forEach(run -> parts.addAll(run.values()));
     return parts;
   }
 
@@ -121,13 +137,15 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
 
   @Override
   public synchronized void reset() {
-    runs.clear();
-    lastComplete = 0;
+    wholeRun = null;
+    wholeStage = -1;
+    whole.clear();
+    partial.clear();
   }
 
   @Override
   public synchronized boolean isZero() {
-    return runs.isEmpty();
+    return wholeRun == null && partial.isEmpty();
   }
 
   @Override
