@@ -4,6 +4,7 @@ import dev.sluice.delta.DeltaTypes.Naming;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.Sink.Encoded;
+import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.Storage;
 import io.delta.kernel.data.Row;
 import java.io.IOException;
@@ -82,7 +83,7 @@ public final class DeltaWriter implements Sink {
     }
     return storage.list(path, Integer.MAX_VALUE).stream()
         .map(file -> file.name().substring(file.name().lastIndexOf('/') + 1))
-        .allMatch(name -> name.startsWith(".") || name.endsWith(NewFiles.SUFFIX));
+        .allMatch(name -> name.startsWith(".") || name.endsWith(FileList.DELTA_FILE_SUFFIX));
   }
 
   /** Stores a text in the same commit as the rows, as the table's metadata for a domain. */

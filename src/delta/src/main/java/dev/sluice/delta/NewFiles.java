@@ -2,6 +2,7 @@ package dev.sluice.delta;
 
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink.Encoded;
+import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.parquet.ParquetSink;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * rows of many partitions outgrow it, the file that has waited longest for rows is ended.
  */
 final class NewFiles {
-  /** Ends the name of each file, which tells an interrupted write's leftovers from other files. */
-  static final String SUFFIX = ".sluice.snappy.parquet";
 
   private static final long MAX_HELD_BYTES = 96 << 20;
 
@@ -166,7 +165,7 @@ final class NewFiles {
       path =
           partition.folder(partitionColumns)
               + String.format(Locale.ROOT, "part-%05d-%s", number, writerId)
-              + SUFFIX;
+              + FileList.DELTA_FILE_SUFFIX;
       sink = new ParquetSink(this, schema, new MapDictionaryProvider());
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import dev.sluice.DataException;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import dev.sluice.formats.Inputs;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Sink;
@@ -14,12 +15,18 @@ import dev.sluice.formats.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeltaWriterTest extends TableTestBase {
   private Path path() {
@@ -183,5 +190,47 @@ class DeltaWriterTest extends TableTestBase {
     Files.delete(next);
     Files.delete(path().resolve(table(path()).files().getFirst().path()));
     assertThatIOException().isThrownBy(() -> rows(path())).withMessageContaining("it is gone");
+  }
+
+  @Test
+  void theDiskHasEachFileAndItsNameBeforeTheNextStep() throws IOException {
+    Path events = folder.resolve("events.jfr");
+    try (Recording recording = new Recording()) {
+      recording.enable("jdk.FileForce").withoutThreshold();
+      recording.start();
+      copy(csv("n,p\n1,a\n"), folder.resolve("t"), "p");
+      recording.dump(events);
+    }
+    assertThat(
+            RecordingFile.readAllEvents(events).stream()
+                .sorted(Comparator.comparing(RecordedEvent::getStartTime))
+                .map(event -> folder.relativize(Path.of(event.getString("path"))).toString())
+                .map(path -> path.replaceFirst("\\.sluice-.*", "FILE")))
+        .containsExactly("", "t", "t/p=a/FILE", "t/p=a", "t", "t/_delta_log/FILE", "t/_delta_log");
+  }
+
+  @Test
+  void theFilesOfAFirstWriteThatWasKilledAreNoTable() throws IOException {
+    try (DeltaWriter _ = appending("id\n1\n", Map.of())) {
+      assertThatExceptionOfType(DataException.class)
+          .isThrownBy(() -> new Inputs(allocator).open(path().toString()))
+          .withMessageContaining("did not finish");
+      assertThatExceptionOfType(DataException.class)
+          .isThrownBy(() -> new Inputs(allocator).open(folder + "/*/*.parquet"));
+
+      copy(csv("id\n2\n"), path());
+      assertThat(rows(path())).containsExactly("2");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/p=a", "/p=a/", "/p=a/*.parquet", "/*/*.parquet"})
+  void aPartOfATablesFolderIsNotReadAsPlainFiles(String part) throws IOException {
+    copy(csv("n,p\n1,a\n"), path(), "p");
+    Path file = path().resolve(table(path()).files().getFirst().path());
+    Files.move(file, file.resolveSibling("of-another-writer.parquet"));
+    assertThatExceptionOfType(InvalidOptionException.class)
+        .isThrownBy(() -> new Inputs(allocator).open(path() + part))
+        .withMessageContaining(path() + "/ is a Delta table");
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.formats.input;
 
+import dev.sluice.DataException;
 import dev.sluice.formats.Format;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.storage.InputFile;
@@ -19,6 +20,9 @@ import java.util.regex.PatternSyntaxException;
 public final class FileList {
   /** The folder that makes its parent a Delta table. */
   public static final String DELTA_LOG = "_delta_log";
+
+  /** Ends the name of each file that Sluice writes for a Delta table. */
+  public static final String DELTA_FILE_SUFFIX = ".sluice.snappy.parquet";
 
   private static final String WILDCARDS = "*?[{";
 
@@ -101,7 +105,8 @@ public final class FileList {
   /**
    * Writers such as Spark keep markers, logs and unfinished files under names with . or _ first.
    */
-  private List<InputFile> visibleFiles(String folder, List<InputFile> listed, PathMatcher wanted) {
+  private List<InputFile> visibleFiles(String folder, List<InputFile> listed, PathMatcher wanted)
+      throws IOException {
     List<InputFile> files = new ArrayList<>();
     List<String> likeData = new ArrayList<>();
     for (InputFile file : listed) {
@@ -110,10 +115,7 @@ public final class FileList {
       for (Path part : path) {
         String name = part.toString();
         if (!hidden && name.equals(DELTA_LOG)) {
-          // Its folder also holds the files and rows that were deleted.
-          throw new InvalidOptionException(
-              file.name().substring(0, file.name().lastIndexOf(DELTA_LOG))
-                  + " is a Delta table, and can be read only as one, by itself");
+          throw partOfTable(file.name().substring(0, file.name().lastIndexOf(DELTA_LOG)));
         }
         hidden |= name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
       }
@@ -128,7 +130,34 @@ public final class FileList {
       }
     }
     noteLeftOut(likeData, "the name starts with _; name it by itself to read it");
+    refuseFilesOfTables(folder, files);
     return files;
+  }
+
+  /** Only the log tells a table's rows from those that were deleted, or never committed. */
+  private void refuseFilesOfTables(String folder, List<InputFile> files) throws IOException {
+    if (files.stream().anyMatch(file -> file.name().endsWith(".parquet"))) {
+      String abovePartitions =
+          StoragePaths.child(folder.isEmpty() ? "." : folder, "")
+              .replaceFirst("([^/]*=[^/]*/)+$", "");
+      String table = abovePartitions.isEmpty() ? "./" : abovePartitions;
+      if (isDeltaTable(storage, table)) {
+        throw partOfTable(table);
+      }
+    }
+    for (InputFile file : files) {
+      if (file.name().endsWith(DELTA_FILE_SUFFIX)) {
+        throw new DataException(
+            file.name()
+                + " is part of a Delta table, or of a write to one that did not finish."
+                + " Name the table's folder, or repeat that write");
+      }
+    }
+  }
+
+  private static InvalidOptionException partOfTable(String table) {
+    return new InvalidOptionException(
+        table + " is a Delta table, and can be read only as one, by itself");
   }
 
   private List<InputFile> matching(String glob) throws IOException {

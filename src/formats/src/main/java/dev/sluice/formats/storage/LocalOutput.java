@@ -4,13 +4,18 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Writes beside the target, then renames over it. */
+/**
+ * Writes beside the target, then renames over it. The bytes reach the disk before the name does,
+ * and both before {@link #publish} returns, so a power cut leaves the old file or the whole new
+ * one.
+ */
 final class LocalOutput extends AbstractOutput {
   private final String name;
   private final Path target;
@@ -44,13 +49,28 @@ final class LocalOutput extends AbstractOutput {
     try {
       draft.append(bytes);
     } catch (IOException e) {
-      throw new IOException("cannot write " + name + ": " + e.getMessage(), e);
+      throw unwritable(e);
     }
   }
 
   @Override
+  public void finish() throws IOException {
+    if (draft.channel().isOpen()) {
+      try (FileChannel bytes = draft.channel()) {
+        bytes.force(/* metaData= */ true);
+      } catch (IOException e) {
+        throw unwritable(e);
+      }
+    }
+  }
+
+  private IOException unwritable(IOException cause) {
+    return new IOException("cannot write " + name + ": " + cause.getMessage(), cause);
+  }
+
+  @Override
   public void publish() throws IOException {
-    draft.channel().close();
+    finish();
     if (exclusive) {
       // A rename would replace the file of a writer that came first. A link fails instead.
       Files.createLink(target, draft.path());
@@ -61,6 +81,7 @@ final class LocalOutput extends AbstractOutput {
       }
       Files.move(draft.path(), target, ATOMIC_MOVE);
     }
+    Folders.sync(target.resolveSibling("."));
   }
 
   @Override

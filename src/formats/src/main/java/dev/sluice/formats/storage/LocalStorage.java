@@ -93,7 +93,7 @@ final class LocalStorage implements Storage {
   @Override
   public OutputFile createNew(String path) throws IOException {
     Path target = Path.of(path).toAbsolutePath();
-    Files.createDirectories(Objects.requireNonNull(target.getParent()));
+    Folders.create(Objects.requireNonNull(target.getParent()));
     return new LocalOutput(path, target, /* exclusive= */ true);
   }
 

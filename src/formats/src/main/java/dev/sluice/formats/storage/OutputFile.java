@@ -23,6 +23,8 @@ public interface OutputFile extends Closeable {
   /** Takes no more bytes, and does all that can be done before {@link #publish}. */
   default void finish() throws IOException {}
 
-  /** Makes the whole file visible at once. */
+  /**
+   * Makes the whole file visible at once. A file in a {@link Storage} then outlasts a power cut.
+   */
   void publish() throws IOException;
 }
