@@ -282,4 +282,37 @@ class BronzeTest extends PipelineTestBase {
     succeed();
     assertThat(rows("db.raw")).containsExactly("\"x\" y|1|null");
   }
+
+  @Test
+  void withDdlAFirstRowIsAHeaderOnlyIfItNamesColumns() throws IOException {
+    write("flows.yaml", BRONZE + DDL);
+    write("schema.ddl", "id INT, name STRING, day STRING");
+    write("in/a.csv", "1,Ada,mon\n2,Bo,tue\n");
+    write("in/b.csv", "Name,ID\nCy,3\n");
+    write("in/c.csv", "4,,\n");
+    write("in/day=fri/d.csv", "5,5\n");
+    write("in/e.csv", ",id,note\n,6,x\n");
+    succeed();
+
+    assertThat(rows("db.raw"))
+        .containsExactly(
+            "1|Ada|mon|null",
+            "2|Bo|tue|null",
+            "3|Cy|null|null",
+            "4|null|null|null",
+            "5|5|fri|null",
+            "6|null|null|{\"note\":\"x\"}");
+  }
+
+  @Test
+  void aFirstRowThatMayBeEitherWaitsForTheHeaderOption() throws IOException {
+    write("flows.yaml", BRONZE + DDL);
+    write("schema.ddl", "id INT, name STRING");
+    write("in/a.csv", "1,name\n");
+    assertThat(run().getFirst().message()).contains("a.csv", "header to true or false");
+
+    write("flows.yaml", BRONZE + DDL + "  bronze_reader_options: {header: false}\n");
+    succeed();
+    assertThat(rows("db.raw")).containsExactly("1|name|null");
+  }
 }

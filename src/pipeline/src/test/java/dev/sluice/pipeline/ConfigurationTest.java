@@ -317,4 +317,31 @@ class ConfigurationTest extends PipelineTestBase {
       assertThat(faults).isNotEmpty().asString().contains("://***@").doesNotContain("hush");
     }
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          dev: in    | dev: 'in/{day}'
+          dev: in    | dev: '{uc_volume_path}/in'
+          dev: in    | dev: 'in/${var.folder}/*.csv'
+          dev: db    | dev: '{uc_catalog_name}.db'
+          table: raw | table: 'raw_{{ run_id }}'
+          table: raw | table: raw\\n  bronze_table_path_dev: 'warehouse/{name}'
+          table: raw | table: raw\\n  bronze_reader_options: {pathGlobFilter: '{prefix}*'}
+          """)
+  void anUnfilledPlaceholderIsAFault(String filled, String unfilled) throws IOException {
+    write("flows.yaml", BRONZE.replace(filled, unfilled.translateEscapes()));
+    assertThat(faults()).singleElement().asString().contains("still has the placeholder {");
+    assertThat(warehouse()).doesNotExist();
+  }
+
+  @Test
+  void aMappingFillsAPlaceholderAndAGlobKeepsItsBraces() throws IOException {
+    write("flows.yaml", BRONZE.replace("dev: in", "dev: '{volume}/in/{a,b}.csv'"));
+    done(run(mapping(Map.of("{volume}", folder.toString())), Storage.local(), false));
+    assertThat(rows("db.raw")).hasSize(2);
+  }
 }

@@ -97,7 +97,11 @@ final class FolderOptions {
 
   /** Text is read as strings, and cast afterwards, so that what does not fit can be rescued. */
   private ReadOptions text(Input.Columns columns) {
-    boolean header = options.flag("header", true);
+    // Without the option, each file's first row is held against the DDL.
+    Boolean header =
+        options.text("header") == null && !columns.declared().isEmpty()
+            ? null
+            : Boolean.valueOf(options.flag("header", true));
     var text = ReadOptions.builder().autoLoader(true).inferTypes(false).header(header);
     text.separator(character("sep", either("sep", "delimiter")));
     String quote = Objects.requireNonNullElse(options.verbatim("quote"), "\"");
@@ -105,7 +109,7 @@ final class FolderOptions {
         quote.isEmpty()
             ? ReadOptions.NO_QUOTE
             : Objects.requireNonNullElse(character("quote", quote), '"'));
-    if (!header) {
+    if (header == null || !header) {
       text.columnNames(
           columns.declared().stream()
               .map(Field::getName)
@@ -164,6 +168,9 @@ final class FolderOptions {
 
   private @Nullable String nameFilter() {
     String glob = either("pathGlobFilter", "fileNamePattern");
+    if (glob != null && Placeholders.refuse("pathGlobFilter", glob, glob, faults)) {
+      return null;
+    }
     try {
       var _ = FileSystems.getDefault().getPathMatcher("glob:" + glob);
       return glob;

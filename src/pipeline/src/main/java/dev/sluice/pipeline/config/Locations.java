@@ -99,6 +99,8 @@ final class Locations {
       } else if (WITH_KEYS.matcher(path).lookingAt() || WITH_KEYS.matcher(resolved).lookingAt()) {
         // Even a path that is mapped away is recorded in its table.
         faults.add(named + HOLDS_KEYS);
+      } else if (Placeholders.refuse(key, written, path, faults)) {
+        return null;
       } else if (writes
           && mapped == null
           && (!isWithin(path, warehouse) || path.equals(warehouse))) {

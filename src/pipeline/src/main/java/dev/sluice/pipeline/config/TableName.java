@@ -24,10 +24,14 @@ record TableName(List<String> parts) {
     }
     parts.add(table);
     parts.replaceAll(part -> part.replaceFirst("^`(.*)`$", "$1"));
+    String whole = String.join(".", parts);
+    if (Placeholders.refuse("the table name", whole, whole, faults)) {
+      return null;
+    }
     for (String part : parts) {
       if (!PLAIN.matcher(part).matches() || part.equalsIgnoreCase(FileList.DELTA_LOG)) {
         faults.add(
-            Spelling.quote(String.join(".", parts))
+            Spelling.quote(whole)
                 + " is no table name: each part becomes a folder, and may hold no dot or slash");
         return null;
       }

@@ -150,11 +150,24 @@ final class FileSources implements Closeable {
       if (format(file).isDelimited() && options.separator() == null) {
         requireSplitHeader(source, input.name());
       }
-      return source;
+      if (!format(file).isDelimited()
+          || options.header() != null
+          || Headers.isHeader(names(source), folder.columns().declared(), input.name())) {
+        return source;
+      }
     } catch (IOException | RuntimeException e) {
       opened.close();
       throw e;
     }
+    opened.close();
+    return open(file, options.toBuilder().header(false).build());
+  }
+
+  private static List<String> names(Source source) {
+    return source.schema().getFields().stream()
+        .map(Field::getName)
+        .filter(name -> !name.equals(ReadOptions.RESCUED))
+        .toList();
   }
 
   /** A file with no header has the DDL's columns in order, except those that its folders give. */
@@ -168,9 +181,7 @@ final class FileSources implements Closeable {
 
   /** A file is taken in only once, so one that was saved with another separator must wait. */
   private static void requireSplitHeader(Source source, String path) {
-    List<String> names = new ArrayList<>();
-    source.schema().getFields().forEach(field -> names.add(field.getName()));
-    names.remove(ReadOptions.RESCUED);
+    List<String> names = names(source);
     Matcher separator = OTHER_SEPARATOR.matcher(names.size() == 1 ? names.getFirst() : "");
     if (separator.find()) {
       throw new DataException(
