@@ -110,7 +110,10 @@ public sealed interface Condition extends Serializable {
     }
   }
 
-  /** The cell's {@linkplain DisplayText display text} starts with, ends with or contains a text. */
+  /**
+   * The cell's {@linkplain DisplayText display text} starts with, ends with or contains a text. A
+   * binary cell's own bytes are searched, for the text's UTF-8 or for hex digits after {@code 0x}.
+   */
   record Match(Column column, Kind kind, String text) implements Condition {
     /** Where the text must stand. */
     public enum Kind {

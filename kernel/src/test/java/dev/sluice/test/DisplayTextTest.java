@@ -28,6 +28,8 @@ import dev.sluice.test.support.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -97,11 +99,15 @@ class DisplayTextTest extends ArrowTest {
             List<String> texts = IntStream.range(0, 40).mapToObj(display::get).toList();
             for (String text :
                 texts.stream().filter(Objects::nonNull).distinct().limit(4).toList()) {
+              // Bytes are found anywhere in a cell, but only whole.
+              String sought =
+                  text.startsWith("0x") ? "0x(..)*" + text.substring(2) : Pattern.quote(text);
+              Predicate<String> holds = Pattern.compile(sought).asPredicate();
               assertThat(kept(table, Step.column("x", Op.CONTAINS, text)))
                   .as(text)
                   .isEqualTo(
                       IntStream.range(0, 40)
-                          .filter(row -> texts.get(row) != null && texts.get(row).contains(text))
+                          .filter(row -> texts.get(row) != null && holds.test(texts.get(row)))
                           .toArray());
               assertThat(kept(table, Step.column("x", Op.EQ, text)))
                   .as(text)

@@ -129,7 +129,8 @@ public class WhereFuzzTest {
       return;
     }
     assertThat(union(equal, unequal)).isEqualTo(kept(Step.where(name + " is not null")));
-    if (unequalAsColumnStep != null && !value.matches("['\"].*") && !Types.isText(type)) {
+    boolean holdsText = Types.isText(type) || type.getTypeID().name().contains("Binary");
+    if (unequalAsColumnStep != null && !value.matches("['\"].*") && !holdsText) {
       assertThat(unequalAsColumnStep).isEqualTo(unequal);
     }
     int[] listed =

@@ -217,6 +217,8 @@ class WhereStepTest extends ArrowTest {
       at = 2024-03-31 00:00:00 +0100     | 1
       at = 2024-03-31 00:00+01           | 1
       maker = Black & Decker (UK)        |
+      maker = [deleted]                  |
+      maker=*                            |
       maker = <b>                        |
       at contains 23:59:59               | 02
       """)
@@ -231,7 +233,7 @@ class WhereStepTest extends ArrowTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      quoteCharacter = '~',
+      quoteCharacter = '"',
       textBlock =
           """
       age > abc                      | 6  | 'abc'
@@ -240,9 +242,24 @@ class WhereStepTest extends ArrowTest {
       age in [1, NULL]               | 11 | is null
       status != null                 | 10 | is null
       age >                          | 5  | missing
+      status !=~ ^A                  | 7  | unknown operator '!=~'
+      status=~A                      | 6  | unknown operator '=~'
+      status =! A                    | 7  | unknown operator '=!'
+      status =* A                    | 7  | unknown operator '=*'
+      status != ~ ^A                 | 7  | unknown operator
+      status != [a, b]               | 10 | in [a, b]
+      status = ('a', 'b')            | 9  | in [a, b]
+      status = ANY (a, b)            | 9  | in [a, b]
+      status != not null             | 10 | is not null
+      status > 1,000                 | 9  | quote it
+      status > 03/04/2024            | 9  | 2024-03-31
+      status >= 2024-02-30           | 10 | quote it
+      status < 25:30                 | 9  | quote it
+      status < €1.234                | 9  | quote it
+      status < $1.5k                 | 9  | quote it
       age => 1                       | 4  | operator
       age                            | 0  | operator
-      ~~                             | 0  | operator
+      ""                             | 0  | operator
       age in 1, 2                    | 7  | brackets
       age in [1, 2                   | 7  | closing
       age in [1] x                   | 11 | unexpected

@@ -12,6 +12,7 @@ import dev.sluice.internal.set.KeyValues;
 import dev.sluice.internal.set.KeyWords;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
+import dev.sluice.internal.type.Uuids;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -74,10 +75,12 @@ final class ColumnTests {
   }
 
   Predicate match(Condition.Match.Kind kind, String text) {
-    if (!(domain instanceof Domain.Text)) {
+    // Many writers store text as plain bytes, in whose hex digits no word would be found.
+    boolean isBinary = domain instanceof Domain.Binary && !Uuids.areIn(field);
+    if (!isBinary && !(domain instanceof Domain.Text)) {
       return leaf(OnDisplayText.match(kind, text));
     }
-    byte[] bytes = text.getBytes(UTF_8);
+    byte[] bytes = isBinary ? Domain.Binary.parse(text) : text.getBytes(UTF_8);
     return leaf(
         bytes.length == 0
             ? ValueTest.ANY

@@ -9,6 +9,7 @@ import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Spelling;
 import dev.sluice.internal.predicate.OnDisplayText;
+import dev.sluice.internal.text.AmountReader;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import java.math.BigDecimal;
@@ -57,7 +58,7 @@ public final class ColumnPlanner {
   private static Condition comparison(
       Column column, Field field, Op op, String value, Consumer<String> notes) {
     Domain domain = Domain.of(field);
-    BigDecimal number = LiteralText.number(value);
+    BigDecimal number = AmountReader.plainNumber(value);
     if (number != null && domain instanceof Counted counted) {
       if (counted.isCalendar()) {
         throw new InvalidStepException(

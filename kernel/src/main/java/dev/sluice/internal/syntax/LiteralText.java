@@ -1,8 +1,8 @@
 package dev.sluice.internal.syntax;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.Literal;
+import dev.sluice.internal.text.AmountReader;
+import dev.sluice.internal.text.TimeReader;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import dev.sluice.internal.type.Intervals;
@@ -19,31 +19,12 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
-import java.util.HexFormat;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a value's text as a column's type. All display text reads back. */
-public final class LiteralText {
-  /** Far more than the 77 digits of the widest decimal. Parsing takes quadratic time. */
-  private static final int MAX_NUMBER_LENGTH = 2_000;
-
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d{1,9}+)?+");
-  private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}*+");
-
+final class LiteralText {
   private LiteralText() {}
-
-  /**
-   * The exact value of a decimal number, with or without an exponent, or null if the text is none.
-   */
-  public static @Nullable BigDecimal number(String text) {
-    String digits = text.strip();
-    return digits.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(digits).matches()
-        ? new BigDecimal(digits)
-        : null;
-  }
 
   /** The literal that a text is in a domain, or null if it is none. */
   static @Nullable Literal read(String text, Domain domain) {
@@ -52,11 +33,7 @@ public final class LiteralText {
         case Domain.Text _, Domain.OnlyNull _ -> Literal.of(text);
         case Domain.Binary binary when binary.fitsUuids() && Uuids.isOne(text) ->
             Literal.of(Uuids.parse(text));
-        case Domain.Binary _ ->
-            Literal.of(
-                HEX.matcher(text).matches() && text.length() % 2 == 0
-                    ? HexFormat.of().parseHex(text.substring(2))
-                    : text.getBytes(UTF_8));
+        case Domain.Binary _ -> Literal.of(Domain.Binary.parse(text));
         case Domain.Interval interval ->
             Literal.of(Intervals.parse(text.strip(), interval.width()));
         case Domain.Floating floats -> floating(text.strip(), floats);
@@ -88,7 +65,7 @@ public final class LiteralText {
   }
 
   private static @Nullable Literal floating(String text, Domain.Floating domain) {
-    BigDecimal number = number(text);
+    BigDecimal number = AmountReader.plainNumber(text);
     if (number != null) {
       return domain.nearest(number).map(Literal::new).orElseGet(() -> Literal.of(number));
     }
@@ -103,7 +80,7 @@ public final class LiteralText {
   private static @Nullable Literal counted(String text, Counted.Kind kind) {
     return switch (kind) {
       case INTEGER, DECIMAL -> {
-        BigDecimal number = number(text);
+        BigDecimal number = AmountReader.plainNumber(text);
         yield number == null ? null : Literal.of(number);
       }
       case BOOLEAN ->
@@ -130,9 +107,17 @@ public final class LiteralText {
             OffsetDateTime::from,
             LocalDateTime::from,
             LocalDate::from);
-    return parsed instanceof OffsetDateTime time
-        ? Literal.of(time.toInstant())
-        : new Literal(parsed);
+    return switch (parsed) {
+      case OffsetDateTime time ->
+          Literal.of(asStored(time.toLocalDateTime()).toInstant(time.getOffset()));
+      case LocalDateTime time -> Literal.of(asStored(time));
+      default -> new Literal(parsed);
+    };
+  }
+
+  private static LocalDateTime asStored(LocalDateTime time) {
+    LocalDateTime end = TimeReader.END_OF_TIME;
+    return time.isAfter(end) && time.getYear() == end.getYear() ? end : time;
   }
 
   private static final class Timestamps {

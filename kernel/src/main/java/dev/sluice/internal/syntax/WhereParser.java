@@ -32,6 +32,18 @@ final class WhereParser {
           OPERATORS + "|(?<=\\s)(?:not\\s++)?(?:like\\s++['\"]|between\\s++\\d)",
           Pattern.CASE_INSENSITIVE);
 
+  /**
+   * What makes one of our operators the start of another tool's, as in {@code !=~} or {@code =*}.
+   */
+  private static final Pattern REST_OF_OPERATOR =
+      Pattern.compile("[=<>~!]++|[*^?%&|:@#]++(?=\\s++\\S)|\\s++!?~[~*]?(?=\\s++\\S)");
+
+  /** What other tools allow after an operator. Taken for text, it would equal no cell. */
+  private static final Pattern LIST_OR_TEST =
+      Pattern.compile(
+          "(?:c?\\(['\"]|\\[(?=.*[,'\"])|(?:any|all|some|in)\\s*+[\\[(]).*[\\])]|(?:is\\s++)?not\\s++null|is\\s++null|(?:not\\s++)?[ir]?like\\s++['\"].*",
+          Pattern.CASE_INSENSITIVE);
+
   private static final String NO_BREAK_SPACE = "\u00A0";
   private static final Set<String> TWO_SYMBOLS = Set.of("==", "<=", ">=", "<>");
 
@@ -128,12 +140,12 @@ final class WhereParser {
   }
 
   private Operand value(String operator) {
-    if (startsWithAny("=<>")) {
+    Matcher rest = REST_OF_OPERATOR.matcher(text).region(at, text.length());
+    if (rest.lookingAt()) {
       throw new InvalidStepException(
-          "unknown operator '"
-              + operator
-              + text.charAt(at)
-              + "'; use one of = != < <= > >=, or quote the value",
+          "unknown operator "
+              + Spelling.quote(operator + rest.group().stripTrailing())
+              + "; use one of = != < <= > >= contains, use SQL for patterns, or quote the value",
           at - operator.length());
     }
     int operatorStart = at - operator.length();
@@ -143,6 +155,15 @@ final class WhereParser {
     if (TWO_SYMBOLS.contains(joined)) {
       throw new InvalidStepException(
           "write '" + joined + "' without a space, or quote the value", operatorStart);
+    }
+    if (!value.quoted()
+        && !operator.equals("contains")
+        && LIST_OR_TEST.matcher(value.text()).matches()) {
+      throw new InvalidStepException(
+          "the value "
+              + Spelling.quote(value.text())
+              + " looks like a list or a test; use 'in [a, b]', 'is not null' or SQL, or quote the value",
+          value.position());
     }
     if (!value.quoted() && holdsCondition(value.text())) {
       throw new InvalidStepException(

@@ -8,19 +8,29 @@ import dev.sluice.Op;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Spelling;
-import dev.sluice.internal.predicate.TextAsNumber;
+import dev.sluice.internal.predicate.TextAsQuantity;
+import dev.sluice.internal.text.Measure;
+import dev.sluice.internal.text.Quantity;
+import dev.sluice.internal.text.QuantityReader;
 import dev.sluice.internal.type.Domain;
+import dev.sluice.internal.type.Uuids;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a where step its meaning for the type of its column. */
 public final class WherePlanner {
-  private static final Pattern LEADING_ZERO = Pattern.compile("[+-]?0\\d");
+  /** Marks between digits, a date's three parts, a clock, or a digit with a currency or a %. */
+  private static final Pattern NEARLY_QUANTITY =
+      Pattern.compile(
+          "[-+(]?\\d++(?:[.,'][\\d.,']++)\\)?|\\d{1,4}([-/.])\\w{1,9}\\1\\d{1,4}(?:[T ].*)?|\\d++:\\d.*|(?=.*\\d).*[\\p{Sc}%].*");
 
+  private final QuantityReader reader = new QuantityReader();
   private final Column column;
   private final Field field;
   private final Domain domain;
@@ -50,33 +60,54 @@ public final class WherePlanner {
       return op == Op.EQ ? in : Condition.not(in);
     }
     Operand value = clause.operands().getFirst();
-    BigDecimal number = numberAgainstText(value);
-    return number == null
-        ? Condition.compare(column, op, literal(value))
-        : TextAsNumber.compare(column, Fields.name(field), op, number);
+    Quantity quantity = quantityAgainstText(value);
+    if (quantity != null) {
+      return asQuantity(op, quantity.measure(), List.of(quantity.value()));
+    }
+    if (op != Op.EQ
+        && op != Op.NE
+        && isBareAgainstText(value)
+        && NEARLY_QUANTITY.matcher(value.text()).matches()) {
+      throw new InvalidStepException(
+          Spelling.quote(value.text())
+              + " is not clearly a number, amount, date or time; write it as 1234.5, $1234.5, 2024-03-31 or 18:30, or quote it to order text",
+          value.position());
+    }
+    return Condition.compare(column, op, literal(value));
   }
 
   private Condition in(List<Operand> values) {
     List<Literal> literals = new ArrayList<>();
-    List<BigDecimal> numbers = new ArrayList<>();
+    Map<Measure, List<BigDecimal>> quantities = new LinkedHashMap<>();
     for (Operand value : values) {
-      BigDecimal number = numberAgainstText(value);
-      if (number == null) {
+      Quantity quantity = quantityAgainstText(value);
+      if (quantity == null) {
         literals.add(literal(value));
       } else {
-        numbers.add(number);
+        quantities
+            .computeIfAbsent(quantity.measure(), _ -> new ArrayList<>())
+            .add(quantity.value());
       }
     }
-    Condition in = Condition.in(column, literals);
-    return numbers.isEmpty() ? in : Condition.or(in, TextAsNumber.in(column, numbers));
+    List<Condition> terms = new ArrayList<>(List.of(Condition.in(column, literals)));
+    quantities.forEach((measure, some) -> terms.add(asQuantity(Op.EQ, measure, some)));
+    return terms.size() == 1 ? terms.getFirst() : Condition.or(terms);
   }
 
-  private @Nullable BigDecimal numberAgainstText(Operand value) {
-    return domain instanceof Domain.Text
-            && !value.quoted()
-            && !LEADING_ZERO.matcher(value.text()).lookingAt()
-        ? LiteralText.number(value.text())
-        : null;
+  private Condition asQuantity(Op op, Measure measure, List<BigDecimal> values) {
+    return TextAsQuantity.of(column, Fields.name(field), op, measure, values);
+  }
+
+  /** Bytes count as text, which many writers store unmarked. */
+  private boolean isBareAgainstText(Operand value) {
+    return !value.quoted()
+        && (domain instanceof Domain.Text
+            || (domain instanceof Domain.Binary && !Uuids.isOne(value.text())));
+  }
+
+  private @Nullable Quantity quantityAgainstText(Operand value) {
+    Quantity quantity = isBareAgainstText(value) ? reader.value(value.text()) : null;
+    return quantity == null || quantity.isAmbiguous() ? null : quantity;
   }
 
   private Literal literal(Operand value) {

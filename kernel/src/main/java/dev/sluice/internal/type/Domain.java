@@ -1,9 +1,13 @@
 package dev.sluice.internal.type;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.internal.Fields;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.util.HexFormat;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -152,6 +156,15 @@ public sealed interface Domain extends Serializable
    * @param fitsUuids whether every value has the size of a UUID
    */
   record Binary(boolean fitsUuids) implements Domain {
+    private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}*+");
+
+    /** The bytes that a user's text stands for: its digits after 0x, or else its UTF-8. */
+    public static byte[] parse(String text) {
+      return HEX.matcher(text).matches() && text.length() % 2 == 0
+          ? HexFormat.of().parseHex(text.substring(2))
+          : text.getBytes(UTF_8);
+    }
+
     @Override
     public String noun() {
       return "bytes";

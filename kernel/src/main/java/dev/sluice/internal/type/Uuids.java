@@ -25,7 +25,7 @@ public final class Uuids {
   }
 
   /** Whether a field is marked as Arrow's UUID extension type. */
-  static boolean areIn(Field field) {
+  public static boolean areIn(Field field) {
     return "arrow.uuid"
             .equals(field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME))
         && Domain.of(field.getType()).equals(new Domain.Binary(true));

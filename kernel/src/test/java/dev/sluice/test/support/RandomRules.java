@@ -1,5 +1,6 @@
 package dev.sluice.test.support;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.Column;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -108,7 +110,15 @@ public record RandomRules(Table table, BufferAllocator allocator, Dice dice) {
 
   private Rule match(int column) {
     ArrowType type = type(column);
-    String part = RandomLiterals.part(Oracle.display(type, sample(column)), dice);
+    boolean binary = Cells.isBinary(type);
+    // A letter for each byte, so that no part starts within one.
+    Function<Object, String> searched =
+        cell ->
+            binary
+                ? new String(((Cells.Bytes) cell).array(), ISO_8859_1)
+                : Oracle.display(type, cell);
+    String part = RandomLiterals.part(searched.apply(sample(column)), dice);
+    String written = binary ? "0x" + Cells.Bytes.of(part.getBytes(ISO_8859_1)).hex() : part;
     Condition.Match.Kind kind = dice.pick(List.of(Condition.Match.Kind.values()));
     Predicate<String> matches =
         switch (kind) {
@@ -118,14 +128,14 @@ public record RandomRules(Table table, BufferAllocator allocator, Dice dice) {
         };
     Rule rule =
         new Rule(
-            Condition.match(reference(column), kind, part),
-            test(column, cell -> matches.test(Oracle.display(type, cell))));
+            Condition.match(reference(column), kind, written),
+            test(column, cell -> matches.test(searched.apply(cell))));
     return kind != Condition.Match.Kind.CONTAINS
         ? rule
         : anySyntax(
             rule,
-            Step.where(name(column) + " contains '" + part + "'"),
-            Step.column(name(column), Op.CONTAINS, part));
+            Step.where(name(column) + " contains '" + written + "'"),
+            Step.column(name(column), Op.CONTAINS, written));
   }
 
   private Rule nullTest(int column) {

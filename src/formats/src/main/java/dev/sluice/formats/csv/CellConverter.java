@@ -6,11 +6,11 @@ import dev.sluice.DataException;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.text.ColumnProfile;
 import dev.sluice.formats.text.NumberText;
-import dev.sluice.formats.text.TimeText;
 import dev.sluice.formats.text.ValueParser;
 import dev.sluice.formats.text.VectorBuffers;
-import dev.sluice.formats.text.Words;
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.text.TimeReader;
+import dev.sluice.internal.text.Words;
 import java.util.Arrays;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -27,7 +27,7 @@ final class CellConverter {
   private final byte[][] nulls;
   private final boolean autoLoader;
   private final NumberText number = new NumberText();
-  private final TimeText time = new TimeText();
+  private final TimeReader time = new TimeReader();
 
   CellConverter(CsvRows rows, ReadOptions options, Findings findings, BufferAllocator allocator) {
     this.rows = rows;

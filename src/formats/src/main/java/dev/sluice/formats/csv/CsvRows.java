@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.sluice.formats.text.ByteWords;
 import dev.sluice.formats.text.TextBlock;
-import dev.sluice.formats.text.Words;
+import dev.sluice.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

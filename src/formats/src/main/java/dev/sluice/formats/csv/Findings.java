@@ -1,8 +1,8 @@
 package dev.sluice.formats.csv;
 
 import dev.sluice.formats.text.ColumnProfile;
-import dev.sluice.formats.text.Words;
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.sluice.formats.text.ColumnProfile;
 import dev.sluice.formats.text.NumberText;
-import dev.sluice.formats.text.TimeText;
+import dev.sluice.internal.text.TimeReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ final class Sample {
   private final Dialect dialect;
   private final List<Row> rows = new ArrayList<>();
   private final NumberText number = new NumberText();
-  private final TimeText time = new TimeText();
+  private final TimeReader time = new TimeReader();
   private int usualWidth;
   private int usualRows;
   private @Nullable String fault;

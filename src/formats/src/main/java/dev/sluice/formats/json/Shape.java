@@ -5,7 +5,7 @@ import dev.sluice.formats.text.ColumnProfile;
 import dev.sluice.formats.text.NumberProfile;
 import dev.sluice.formats.text.NumberText;
 import dev.sluice.formats.text.Reading;
-import dev.sluice.formats.text.TimeText;
+import dev.sluice.internal.text.TimeReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +56,7 @@ final class Shape {
 
   void add(Cells cells, byte[] bytes) {
     NumberText number = new NumberText();
-    TimeText time = new TimeText();
+    TimeReader time = new TimeReader();
     for (int cell = 0; cell < cells.count(); cell++) {
       int start = cells.start(cell);
       if (start == Cells.MISSING) {
@@ -91,7 +91,7 @@ final class Shape {
     settle();
   }
 
-  private void addString(byte[] bytes, int start, NumberText number, TimeText time) {
+  private void addString(byte[] bytes, int start, NumberText number, TimeReader time) {
     Content content = Content.of(bytes, start);
     if (content.isNotFinite() && number.read(content.bytes(), content.from(), content.to())) {
       quotedNumbers = true;

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.ReadOptions.DateOrder;
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.text.TimeReader;
+import dev.sluice.internal.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +32,7 @@ public final class ColumnProfile {
   private @Nullable String spoiler;
 
   /** Counts a cell. The readers are the caller's, so that many profiles can share them. */
-  public void add(byte[] bytes, int start, int end, NumberText number, TimeText time) {
+  public void add(byte[] bytes, int start, int end, NumberText number, TimeReader time) {
     int from = Words.trimStart(bytes, start, end);
     int to = Words.trimEnd(bytes, from, end);
     if (from == to || isText() || Words.MISSING.contains(bytes, from, to)) {

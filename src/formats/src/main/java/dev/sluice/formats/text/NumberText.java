@@ -1,9 +1,10 @@
 package dev.sluice.formats.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import dev.sluice.internal.text.DigitGroups;
+import dev.sluice.internal.text.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -13,7 +14,6 @@ import java.math.RoundingMode;
  * the last number that it read, and makes no garbage for common ones.
  */
 public final class NumberText {
-  private static final int MAX_LENGTH = 400;
   private static final int MAX_EXPONENT_DIGITS = 4;
   private static final int DOUBLE_DIGITS = 17;
   private static final int LONG_DIGITS = 19;
@@ -32,10 +32,6 @@ public final class NumberText {
   };
   private static final Words NAN = new Words("nan");
   private static final Words INFINITY = new Words("inf", "infinity");
-  private static final byte[] MINUS_SIGN = "\u2212".getBytes(UTF_8);
-  private static final byte[][] GROUP_SPACES = {
-    {' '}, {'\''}, "\u00A0".getBytes(UTF_8), "\u202F".getBytes(UTF_8), "\u2019".getBytes(UTF_8)
-  };
 
   private enum Form {
     INTEGER,
@@ -45,8 +41,8 @@ public final class NumberText {
     INFINITY
   }
 
-  private final byte[] plain = new byte[MAX_LENGTH];
-  private byte[] bytes = plain;
+  private final DigitGroups groups = new DigitGroups();
+  private byte[] bytes = groups.plain();
   private int from;
   private int to;
   private int firstDigit;
@@ -58,7 +54,7 @@ public final class NumberText {
 
   /** Reads a number as programs write it: {@code -12}, {@code 1.5e3}, {@code NaN}. */
   public boolean read(byte[] bytes, int from, int to) {
-    if (from == to || to - from > MAX_LENGTH) {
+    if (from == to || to - from > DigitGroups.MAX_LENGTH) {
       return false;
     }
     int start = bytes[from] == '-' || bytes[from] == '+' ? from + 1 : from;
@@ -97,61 +93,10 @@ public final class NumberText {
 
   /** Reads a number as people write it, with this decimal mark and perhaps groups of thousands. */
   public boolean read(byte[] bytes, int from, int to, char decimalMark) {
-    if (to - from > MAX_LENGTH) {
-      return false;
-    }
-    int length = 0;
-    int at = from;
-    if (Words.startsWith(bytes, at, to, MINUS_SIGN)) {
-      plain[length++] = '-';
-      at += MINUS_SIGN.length;
-    } else if (at < to && (bytes[at] == '-' || bytes[at] == '+')) {
-      plain[length++] = bytes[at++];
-    }
-    int start = length;
-    int group = 0;
-    boolean hasGroups = false;
-    while (at < to) {
-      if (isDigit(bytes[at])) {
-        plain[length++] = bytes[at++];
-        group++;
-        continue;
-      }
-      int gap = groupMarkLength(bytes, at, to, decimalMark);
-      if (gap == 0) {
-        break;
-      }
-      if (hasGroups ? group != 3 : (group == 0 || group > 3 || plain[start] == '0')) {
-        return false;
-      }
-      hasGroups = true;
-      group = 0;
-      at += gap;
-    }
-    if (hasGroups && group != 3) {
-      return false;
-    }
-    for (; at < to; at++) {
-      if (bytes[at] == '.' && decimalMark != '.') {
-        return false;
-      }
-      plain[length++] = bytes[at] == decimalMark ? (byte) '.' : bytes[at];
-    }
-    boolean valid = read(plain, 0, length);
-    grouped = hasGroups;
+    int length = groups.respell(bytes, from, to, decimalMark);
+    boolean valid = length >= 0 && read(groups.plain(), 0, length);
+    grouped = groups.wasGrouped();
     return valid;
-  }
-
-  private static int groupMarkLength(byte[] bytes, int at, int to, char decimalMark) {
-    if (bytes[at] == '.' || bytes[at] == ',') {
-      return bytes[at] == decimalMark ? 0 : 1;
-    }
-    for (byte[] space : GROUP_SPACES) {
-      if (Words.startsWith(bytes, at, to, space)) {
-        return space.length;
-      }
-    }
-    return 0;
   }
 
   private boolean readWord() {
@@ -165,15 +110,11 @@ public final class NumberText {
     }
     int start = bytes[letter + 1] == '-' || bytes[letter + 1] == '+' ? letter + 2 : letter + 1;
     int at = start;
-    while (at < to && isDigit(bytes[at])) {
+    while (at < to && DigitGroups.isDigit(bytes[at])) {
       at++;
     }
     form = Form.EXPONENT;
     return at == to && at > start && at - start <= MAX_EXPONENT_DIGITS;
-  }
-
-  static boolean isDigit(byte character) {
-    return character >= '0' && character <= '9';
   }
 
   /** Whether it has neither a fraction nor an exponent. */

@@ -1,6 +1,7 @@
 package dev.sluice.formats.text;
 
 import dev.sluice.formats.ReadOptions.DateOrder;
+import dev.sluice.internal.text.TimeReader;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -25,21 +26,21 @@ final class TimeProfile {
   private int found;
 
   /** Counts the value that was last read. */
-  void add(TimeText time) {
+  void add(TimeReader time) {
     found |= time.nano() % 1000 == 0 ? 0 : NANOS;
     if (!time.hasDate()) {
       found |= TIME_ALONE;
       return;
     }
-    long dayFirst = time.epochDay(DateOrder.DMY);
-    long monthFirst = time.epochDay(DateOrder.MDY);
+    long dayFirst = time.dayFirst();
+    long monthFirst = time.monthFirst();
     found |=
         DATE
             | (time.hasOffset() ? OFFSET_TIME : 0)
             | (time.hasTime() && !time.hasOffset() ? LOCAL_TIME : 0)
             | (Math.abs(Math.max(dayFirst, monthFirst)) > NANOSECOND_DAYS ? BEYOND_NANOS : 0)
-            | (dayFirst == TimeText.NO_DAY ? NOT_DAY_FIRST : 0)
-            | (monthFirst == TimeText.NO_DAY ? NOT_MONTH_FIRST : 0)
+            | (dayFirst == TimeReader.NO_DAY ? NOT_DAY_FIRST : 0)
+            | (monthFirst == TimeReader.NO_DAY ? NOT_MONTH_FIRST : 0)
             | (dayFirst == monthFirst ? 0 : ORDER_MATTERS)
             | (time.hasShortYear() ? SHORT_YEAR : 0);
   }

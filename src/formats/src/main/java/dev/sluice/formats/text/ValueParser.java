@@ -3,6 +3,8 @@ package dev.sluice.formats.text;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.ReadOptions.DateOrder;
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.text.TimeReader;
+import dev.sluice.internal.text.Words;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.arrow.vector.types.DateUnit;
@@ -36,7 +38,7 @@ public final class ValueParser {
   }
 
   private final NumberText number = new NumberText();
-  private final TimeText time = new TimeText();
+  private final TimeReader time = new TimeReader();
   private final String column;
   private final Reading reading;
   private final Kind kind;
@@ -193,8 +195,11 @@ public final class ValueParser {
   }
 
   private boolean day() {
-    value = time.epochDay(reading.dateOrder());
-    return time.hasDate() && value != TimeText.NO_DAY;
+    DateOrder order = reading.dateOrder();
+    value = order == DateOrder.MDY ? time.monthFirst() : time.dayFirst();
+    return time.hasDate()
+        && value != TimeReader.NO_DAY
+        && (order != null || value == time.monthFirst());
   }
 
   private boolean date() {

@@ -1,4 +1,4 @@
-package dev.sluice.formats.text;
+package dev.sluice.internal.text;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

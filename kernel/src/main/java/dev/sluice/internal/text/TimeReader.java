@@ -1,20 +1,28 @@
-package dev.sluice.formats.text;
+package dev.sluice.internal.text;
 
-import dev.sluice.formats.ReadOptions.DateOrder;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads dates, times and both together from UTF-8, in the common spellings. It describes the last
  * value that it read. {@code DateTimeFormatter} would need a string and a try for each spelling.
  */
-public final class TimeText {
-  /** What {@link #epochDay} gives where there is no such day. */
-  static final long NO_DAY = Long.MIN_VALUE;
+public final class TimeReader {
+  /** Stands for a day that does not exist. */
+  public static final long NO_DAY = Long.MIN_VALUE;
 
+  /**
+   * Databases mark "no end" with as many nines after this as they have digits. No timestamp that
+   * reaches the year holds them, so all such marks are read as this one.
+   */
+  public static final LocalDateTime END_OF_TIME =
+      LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_000);
+
+  private static final long LAST_DAY = END_OF_TIME.toLocalDate().toEpochDay();
+  private static final long LAST_NANO_OF_DAY = END_OF_TIME.toLocalTime().toNanoOfDay();
   private static final int SECONDS_PER_DAY = 86_400;
   private static final long NANOS_PER_SECOND = 1_000_000_000;
 
@@ -67,7 +75,11 @@ public final class TimeText {
       return true;
     }
     skip(',');
-    return (skip('T') || skip(' ')) && time() && (at == to || offset());
+    boolean valid = (skip('T') || skip(' ')) && time() && (at == to || offset());
+    if (dayFirst == LAST_DAY && nanoOfDay() > LAST_NANO_OF_DAY) {
+      nano = END_OF_TIME.getNano();
+    }
+    return valid;
   }
 
   private boolean date() {
@@ -214,7 +226,7 @@ public final class TimeText {
   private int number() {
     int start = at;
     int value = 0;
-    for (; at < to && NumberText.isDigit(bytes[at]); at++) {
+    for (; at < to && DigitGroups.isDigit(bytes[at]); at++) {
       value = value * 10 + bytes[at] - '0';
     }
     width = at - start;
@@ -239,45 +251,47 @@ public final class TimeText {
   }
 
   /** Whether it has a date. */
-  boolean hasDate() {
+  public boolean hasDate() {
     return hasDate;
   }
 
   /** Whether it has a time of day. */
-  boolean hasTime() {
+  public boolean hasTime() {
     return hasTime;
   }
 
   /** Whether it has an offset from UTC. */
-  boolean hasOffset() {
+  public boolean hasOffset() {
     return hasOffset;
   }
 
   /** Whether its year has two digits. */
-  boolean hasShortYear() {
+  public boolean hasShortYear() {
     return hasShortYear;
   }
 
-  /** The date, or {@link #NO_DAY}. Without an order, only a date that both orders agree on. */
-  public long epochDay(@Nullable DateOrder order) {
-    if (order == null) {
-      return dayFirst == monthFirst ? dayFirst : NO_DAY;
-    }
-    return order == DateOrder.DMY ? dayFirst : monthFirst;
+  /** The date if the day comes before the month where it could be either, or {@link #NO_DAY}. */
+  public long dayFirst() {
+    return dayFirst;
+  }
+
+  /** The date if the month comes first, or {@link #NO_DAY}. */
+  public long monthFirst() {
+    return monthFirst;
   }
 
   /** The seconds since 1970 on that day, in UTC if it has an offset. */
-  long epochSecond(long epochDay) {
+  public long epochSecond(long epochDay) {
     return epochDay * SECONDS_PER_DAY + secondOfDay - offsetSeconds;
   }
 
   /** The nanoseconds within its second. */
-  int nano() {
+  public int nano() {
     return nano;
   }
 
   /** The nanoseconds since midnight. */
-  long nanoOfDay() {
+  public long nanoOfDay() {
     return secondOfDay * NANOS_PER_SECOND + nano;
   }
 }
