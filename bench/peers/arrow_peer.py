@@ -22,6 +22,9 @@ COMPARISONS = {
     ">=": pc.greater_equal,
 }
 
+# What a case's own spelling may call.
+FUNCTIONS = vars(pc) | {"array": pa.array}
+
 
 def load(path):
     with pa.OSFile(path) as file:
@@ -44,7 +47,16 @@ def where(term, column):
     return COMPARISONS[operator](column, values[0])
 
 
+@functools.cache
+def compiled(spelling):
+    return compile(spelling, "<case>", "eval")
+
+
 def mask(term, rows, keys):
+    if "arrow" in term:
+        code = compiled(term["arrow"][0])
+        columns = {name: rows[name] for name in code.co_names if name in rows.schema.names}
+        return eval(code, FUNCTIONS, columns)
     if keys is None:
         return where(term, rows[term["column"]])
     found = pc.is_in(rows[term["columns"][0]], keys[term["columns"][0]])
@@ -57,7 +69,9 @@ def forms(case, table, keys, threads):
 
     def on_slice(rows):
         kept = functools.reduce(pc.and_, (mask(term, rows, keys) for term in case["terms"]))
-        return kept.true_count if case["counts"] else rows.filter(kept)
+        if case["counts"]:
+            return kept.true_count
+        return (rows.select(case["columns"]) if case["columns"] else rows).filter(kept)
 
     def by_kernels(size=-(-len(table) // threads)):
         parts = list(pool.map(on_slice, (table.slice(i, size) for i in range(0, len(table), size))))

@@ -2,14 +2,16 @@
 
 import functools
 import json
+import math
 import statistics
 import sys
 import time
 
 WANTED_RUNS = 5
+FAR_BEHIND = 2
 
 
-def median_of(work, budget):
+def median_of(work, budget, hopeless):
     """Repeats work by the rule in Budget.java. Freeing its result is not timed."""
     times = []
     start = time.perf_counter()
@@ -19,8 +21,19 @@ def median_of(work, budget):
         times.append((time.perf_counter() - before) * 1000)
         rows = result if isinstance(result, int) else len(result)
         del result
-        if (time.perf_counter() - start) * 1000 >= (WANTED_RUNS if len(times) < WANTED_RUNS else 1) * budget:
+        spent = (time.perf_counter() - start) * 1000 >= (WANTED_RUNS if len(times) < WANTED_RUNS else 1) * budget
+        if spent or (len(times) >= 2 and min(times) >= hopeless):
             return statistics.median_low(times[len(times) // 2 :]), rows
+
+
+def fastest(ways, budget):
+    best, kept = math.inf, None
+    for way in ways:
+        millis, rows = median_of(way, budget, FAR_BEHIND * best)
+        if kept not in (None, rows):
+            raise ValueError(f"Its forms keep {kept} and {rows} rows")
+        best, kept = min(best, millis), rows
+    return best, kept
 
 
 def serve(engine, version, load, forms):
@@ -33,7 +46,7 @@ def serve(engine, version, load, forms):
             try:
                 keys = load_keys(case["keys"]) if "keys" in case else None
                 ways = forms(case, load_table(case["table"]), keys, threads)
-                millis, rows = min(median_of(way, job["budget"]) for way in ways)
+                millis, rows = fastest(ways, job["budget"])
             except Exception as error:
                 print(f"{engine} failed on {case['name']}: {error}", file=sys.stderr)
                 continue

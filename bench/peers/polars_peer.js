@@ -4,6 +4,7 @@ const fs = require("node:fs");
 const pl = require("nodejs-polars");
 
 const WANTED_RUNS = 5;
+const FAR_BEHIND = 2;
 
 require("node:v8").setFlagsFromString("--expose-gc");
 const gc = require("node:vm").runInNewContext("gc");
@@ -15,7 +16,7 @@ async function freeFrames() {
 }
 
 /** Repeats work by the rule in Budget.java. Freeing its result is not timed. */
-async function medianOf(work, budget) {
+async function medianOf(work, budget, hopeless) {
   const times = [];
   const start = performance.now();
   let rows;
@@ -24,9 +25,22 @@ async function medianOf(work, budget) {
     rows = work();
     times.push(performance.now() - before);
     await freeFrames();
-  } while (performance.now() - start < (times.length < WANTED_RUNS ? WANTED_RUNS : 1) * budget);
+  } while (
+    performance.now() - start < (times.length < WANTED_RUNS ? WANTED_RUNS : 1) * budget &&
+    (times.length < 2 || Math.min(...times) < hopeless)
+  );
   const warm = times.slice(times.length >> 1).sort((a, b) => a - b);
   return { millis: warm[(warm.length - 1) >> 1], rows };
+}
+
+async function fastest(ways, budget) {
+  let best = { millis: Infinity };
+  for (const work of ways) {
+    const timing = await medianOf(work, budget, FAR_BEHIND * best.millis);
+    if ((best.rows ?? timing.rows) !== timing.rows) throw new Error(`Its forms keep ${best.rows} and ${timing.rows} rows`);
+    if (timing.millis < best.millis) best = timing;
+  }
+  return best;
 }
 
 /** The binding returns a query's error inside the frame, where it should throw it. */
@@ -36,12 +50,19 @@ function plan(context, query) {
   return frame;
 }
 
+/** A call names its method as Python does. */
+function expression(call) {
+  const [namespace, method] = call.method.replace(/_(.)/g, (_, letter) => letter.toUpperCase()).split(".");
+  return pl.col(call.column)[namespace][method](...JSON.parse(call.arguments)).alias(call.name);
+}
+
 function forms(task, table, keys) {
-  const context = pl.SQLContext(keys ? { t: table, k: keys } : { t: table });
   const rowsOf = (frame) => (task.counts ? Number(frame.row(0)[0]) : frame.height);
-  return task.queries.flatMap((query) =>
-    ["in-memory", "streaming"].map((engine) => () => rowsOf(plan(context, query).collectSync({ engine }))),
-  );
+  return task.queries.flatMap(({ sql, calls }) => {
+    const t = calls.length ? table.lazy().withColumns(...calls.map(expression)) : table;
+    const context = pl.SQLContext(keys ? { t, k: keys } : { t });
+    return ["in-memory", "streaming"].map((engine) => () => rowsOf(plan(context, sql).collectSync({ engine })));
+  });
 }
 
 async function serve() {
@@ -52,11 +73,7 @@ async function serve() {
     if (!loaded.has(task.table)) loaded = new Map();
     for (const threads of task.threads) {
       try {
-        const timings = [];
-        for (const work of forms(task, load(task.table), task.keys && load(task.keys))) {
-          timings.push(await medianOf(work, job.budget));
-        }
-        const best = timings.reduce((a, b) => (a.millis <= b.millis ? a : b));
+        const best = await fastest(forms(task, load(task.table), task.keys && load(task.keys)), job.budget);
         const version = `nodejs-polars ${pl.version}`;
         console.log(JSON.stringify({ name: task.name, engine: "POLARS", version, threads, ...best, extras: {} }));
       } catch (error) {

@@ -4,6 +4,8 @@ With no arguments it serves a job. With INPUT OUTPUT QUERY it filters one file i
 """
 
 import functools
+import json
+import operator
 import pathlib
 import sys
 
@@ -16,15 +18,22 @@ def load(path):
     return pl.scan_ipc(path).collect().rechunk()
 
 
-def forms(case, table, keys, threads):
-    context = pl.SQLContext({"t": table} if keys is None else {"t": table, "k": keys})
+def expression(call):
+    method = operator.attrgetter(call["method"])(pl.col(call["column"]))
+    return method(*json.loads(call["arguments"])).alias(call["name"])
 
-    def run(query, engine):
-        frame = context.execute(query).collect(engine=engine)
+
+def forms(case, table, keys, threads):
+    def context_of(query):
+        rows = table.lazy().with_columns(map(expression, query["calls"])) if query["calls"] else table
+        return pl.SQLContext({"t": rows} if keys is None else {"t": rows, "k": keys})
+
+    def run(context, sql, engine):
+        frame = context.execute(sql).collect(engine=engine)
         return frame.item() if case["counts"] else frame
 
     return [
-        functools.partial(run, query, engine)
+        functools.partial(run, context_of(query), query["sql"], engine)
         for query in case["queries"]
         for engine in ("in-memory", "streaming")
     ]

@@ -11,18 +11,24 @@ import dev.sluice.bench.engine.Measurement;
 import dev.sluice.bench.report.Report;
 import dev.sluice.bench.report.Results;
 import dev.sluice.bench.suite.Case;
+import dev.sluice.bench.suite.Group;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** Measures the chosen cases on the chosen engines, and writes the report. */
 public final class Main {
+  /** The tables of more cases than this go only to the report's file. */
+  private static final int MOST_PRINTED_CASES = 60;
+
   private final Options options;
   private final DataFolder data;
   private final Launcher launcher;
@@ -57,21 +63,32 @@ public final class Main {
   private int measureAndReport(String command) throws IOException, InterruptedException {
     List<Case> cases = options.cases(data, launcher);
     if (options.list) {
-      cases.forEach(
-          c -> System.out.printf("%-10s %-22s %.90s%n", c.group().id(), c.name(), c.text()));
+      for (Case c : cases) {
+        System.out.printf("%-10s %-26s %s%n", c.group().id(), c.name(), Report.describe(c));
+      }
       return 0;
     }
     List<String> problems = options.reportOnly ? new ArrayList<>() : measure(cases);
+    if (options.chosenSeed == null) {
+      // No later run would use a fresh seed's tables.
+      for (Case c : cases.stream().filter(c -> c.group() == Group.GENERATED).toList()) {
+        data.forget(c.table());
+      }
+    }
     var report = new Report(cases, options.threads(), results);
+    boolean sluiceAlone = options.engines.equals(List.of(Engine.SLUICE));
     Path folder = Files.createDirectories(options.outputFolder());
-    Files.writeString(folder.resolve("report.md"), report.document(command));
+    Files.writeString(folder.resolve("report.md"), report.document(command, sluiceAlone));
     for (int threads : options.threads()) {
       Optional<String> chart = report.chart(threads);
       if (chart.isPresent()) {
         Files.writeString(folder.resolve("chart-" + threads + ".svg"), chart.get());
       }
     }
-    System.out.println(report.tables(options.engines.equals(List.of(Engine.SLUICE))));
+    System.out.println(report.summary());
+    if (cases.size() <= MOST_PRINTED_CASES) {
+      System.out.println(report.tables(sluiceAlone));
+    }
     System.err.println("Wrote " + folder.resolve("report.md"));
     problems.addAll(report.disagreements());
     problems.forEach(System.err::println);
@@ -82,11 +99,13 @@ public final class Main {
   private List<String> measure(List<Case> cases) throws IOException, InterruptedException {
     List<Case> inMemory = cases.stream().filter(c -> !c.group().runsProcesses()).toList();
     List<Case> commands = cases.stream().filter(c -> c.group().runsProcesses()).toList();
+    Set<String> tables = new LinkedHashSet<>();
     for (Case c : inMemory) {
-      data.file(c.table());
-      data.file(DataFolder.forPeers(c.table()));
-      c.keys().ifPresent(keys -> data.file(keys.table()));
+      tables.add(c.table());
+      tables.add(DataFolder.forPeers(c.table()));
+      c.keys().ifPresent(keys -> tables.add(keys.table()));
     }
+    List.copyOf(tables).parallelStream().forEach(data::file);
     var race = new CommandRace(data, launcher, options.commandRows());
     List<String> missing = new ArrayList<>();
     for (Engine engine : options.engines) {
@@ -127,7 +146,7 @@ public final class Main {
         m -> {
           results.add(m);
           System.err.printf(
-              "%-10s %-22s threads: %-3d %,9.1f ms%n",
+              "%-10s %-26s threads: %-3d %,9.1f ms%n",
               engine.title(), m.name(), m.threads(), m.millis());
         });
     for (Case c : job.cases()) {

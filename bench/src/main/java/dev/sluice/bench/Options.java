@@ -3,17 +3,20 @@ package dev.sluice.bench;
 import dev.sluice.bench.data.DataFolder;
 import dev.sluice.bench.engine.Engine;
 import dev.sluice.bench.engine.Launcher;
+import dev.sluice.bench.generate.Generator;
 import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Cases;
+import dev.sluice.bench.suite.Group;
 import dev.sluice.bench.suite.Term;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,7 +44,7 @@ final class Options {
       paramLabel = "CASE",
       description = {
         "Cases or groups, by name or glob. Default: all but command and fan-out.",
-        "Groups: eight, shapes, select, stream, sql, sql-where, sweep, command, fan-out."
+        "Groups: tpch, generated, eight, shapes, select, stream, sql, sql-where, sweep, command, fan-out."
       })
   List<String> names = List.of();
 
@@ -61,6 +64,20 @@ final class Options {
       paramLabel = "N",
       description = "Thread counts. Default: 1, 2 and all cores.")
   List<Integer> threads = List.of(1, 2, Runtime.getRuntime().availableProcessors());
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "The seed of the generated cases. Default: a fresh one.")
+  @Nullable Long chosenSeed;
+
+  private final long freshSeed = new SplittableRandom().nextLong(100_000, 1_000_000);
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "How many cases to generate. Default: 200.")
+  int count = Generator.FULL_COUNT;
 
   @Option(names = "--quick", description = "An eighth of the rows, and fewer repetitions.")
   boolean quick;
@@ -124,6 +141,11 @@ final class Options {
     return scale != null ? scale : quick ? QUICK_SCALE : 1;
   }
 
+  long seed() {
+    require(chosenSeed == null || chosenSeed >= 0, "--seed must be 0 or more");
+    return chosenSeed != null ? chosenSeed : freshSeed;
+  }
+
   int millis() {
     return millis != null ? millis : quick ? QUICK_MILLIS : FULL_MILLIS;
   }
@@ -150,34 +172,45 @@ final class Options {
       List<Term> terms = where.stream().<Term>map(Term.Where::parse).toList();
       return List.of(OwnFile.toCase(file, terms, data, launcher));
     }
+    require(count > 0, "--count must be 1 or more");
+    var generator = new Generator(seed(), count);
+    for (String name : names) {
+      require(
+          Cases.all().stream().anyMatch(c -> matches(name, c.name(), c.group()))
+              || generator.names().stream().anyMatch(c -> matches(name, c, Group.GENERATED)),
+          "No case or group is named " + name + ". See --list.");
+    }
     Set<String> chosen = new HashSet<>();
-    for (Case c : named()) {
-      chosen.add(c.name());
-      if (c.group().comparesWithItself()) {
-        chosen.add(c.baseline());
+    for (Case c : Cases.all()) {
+      if (isChosen(c.name(), c.group())) {
+        chosen.add(c.name());
+        if (c.group().comparesWithItself()) {
+          chosen.add(c.baseline());
+        }
       }
     }
-    return Cases.all().stream().filter(c -> chosen.contains(c.name())).toList();
+    return Stream.concat(
+            Cases.all().stream().filter(c -> chosen.contains(c.name())),
+            generator.cases(name -> isChosen(name, Group.GENERATED), data).stream())
+        .sorted(Comparator.comparing(Case::group))
+        .toList();
   }
 
-  private List<Case> named() {
-    if (names.isEmpty()) {
-      return Cases.all().stream()
-          .filter(c -> !c.group().runsProcesses() || list || reportOnly)
-          .toList();
+  private boolean isChosen(String name, Group group) {
+    if (!names.isEmpty()) {
+      return names.stream().anyMatch(glob -> matches(glob, name, group));
     }
-    List<Case> named = new ArrayList<>();
-    for (String name : names) {
-      PathMatcher glob = FileSystems.getDefault().getPathMatcher("glob:" + name);
-      List<Case> matches =
-          Cases.all().stream()
-              .filter(
-                  c -> Stream.of(c.name(), c.group().id()).map(Path::of).anyMatch(glob::matches))
-              .toList();
-      require(!matches.isEmpty(), "No case or group is named " + name + ". See --list.");
-      named.addAll(matches);
-    }
-    return named;
+    // Nothing is saved for a fresh seed.
+    return group == Group.GENERATED
+        ? !reportOnly || chosenSeed != null
+        : !group.runsProcesses() || list || reportOnly;
+  }
+
+  private static boolean matches(String glob, String name, Group group) {
+    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    return Stream.of(name, Generator.withoutSeed(name), group.id())
+        .map(Path::of)
+        .anyMatch(matcher::matches);
   }
 
   static void require(boolean holds, String problem) {

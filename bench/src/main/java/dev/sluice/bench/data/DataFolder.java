@@ -47,6 +47,11 @@ public record DataFolder(String parent, double scale) implements Serializable {
     return file;
   }
 
+  /** Deletes a table's file, if there is one. */
+  public void forget(String table) throws IOException {
+    Files.deleteIfExists(location(table));
+  }
+
   public Table load(String table, BufferAllocator allocator) {
     return Table.load(file(table), allocator);
   }

@@ -1,11 +1,6 @@
 package dev.sluice.bench.data;
 
 import dev.sluice.bench.data.TableBuilder.Cells;
-import dev.sluice.bench.data.TableBuilder.Getter;
-import io.trino.tpch.Distributions;
-import io.trino.tpch.LineItem;
-import io.trino.tpch.LineItemGenerator;
-import io.trino.tpch.TextPool;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
@@ -22,18 +17,17 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** What each table holds. */
 final class Tables {
-  private static final ArrowType INT32 = MinorType.INT.getType();
-  private static final ArrowType INT64 = MinorType.BIGINT.getType();
-  private static final ArrowType DOUBLE = MinorType.FLOAT8.getType();
-  private static final ArrowType TEXT = MinorType.VARCHAR.getType();
-  private static final ArrowType DATE = MinorType.DATEDAY.getType();
-  private static final ArrowType TIMESTAMP = MinorType.TIMESTAMPMICRO.getType();
-  private static final ArrowType MONEY = new ArrowType.Decimal(15, 2, 128);
+  static final ArrowType INT32 = MinorType.INT.getType();
+  static final ArrowType INT64 = MinorType.BIGINT.getType();
+  static final ArrowType DOUBLE = MinorType.FLOAT8.getType();
+  static final ArrowType TEXT = MinorType.VARCHAR.getType();
+  static final ArrowType DATE = MinorType.DATEDAY.getType();
+  static final ArrowType TIMESTAMP = MinorType.TIMESTAMPMICRO.getType();
+  static final ArrowType MONEY = new ArrowType.Decimal(15, 2, 128);
 
   private static final int FIRST_DAY = (int) LocalDate.parse("2024-01-01").toEpochDay();
-  private static final long DAY_MICROS = Duration.ofDays(1).toNanos() / 1000;
+  static final long DAY_MICROS = Duration.ofDays(1).toNanos() / 1000;
   private static final long YEAR_MICROS = 366 * DAY_MICROS;
-  private static final int TPCH_TEXT_BYTES = 300 << 20;
 
   private static final List<String> FIRST_NAMES =
       words(
@@ -77,7 +71,11 @@ final class Tables {
       case "customers-large" -> customers(Layout.LARGE, 0);
       case "customers-dictionary" -> customers(Layout.DICTIONARY, 0);
       case "customers-nulls" -> customers(Layout.PLAIN, 0.5);
-      case "lineitem" -> lineitem();
+      case "lineitem" -> new TpchTables(scale, allocator).lineitem();
+      case "tpch-orders" -> new TpchTables(scale, allocator).orders();
+      case "part" -> new TpchTables(scale, allocator).part();
+      case "customer" -> new TpchTables(scale, allocator).customer();
+      case "supplier" -> new TpchTables(scale, allocator).supplier();
       case "readings" -> readings();
       case "log" -> log().column("service", TEXT, clusteredServices());
       case "log-runs" -> log().runs("service", clusteredServices());
@@ -102,7 +100,7 @@ final class Tables {
       case "costs" ->
           new TableBuilder(10_000, allocator)
               .column("cost", MONEY, (row, r) -> row * 10 + r.nextInt(10));
-      default -> throw new IllegalArgumentException("No table is named " + name);
+      default -> GeneratedTable.named(name).build(scale, allocator);
     };
   }
 
@@ -140,31 +138,6 @@ final class Tables {
       case VIEW -> table.column(name, ArrowType.Utf8View.INSTANCE, text.withNulls(nulls));
       case DICTIONARY -> table.dictionary(name, values, index.withNulls(nulls));
     }
-  }
-
-  private TableBuilder lineitem() {
-    Distributions distributions = Distributions.getDefaultDistributions();
-    var text = new TextPool(scaled(TPCH_TEXT_BYTES), distributions);
-    return new TableBuilder(0, allocator)
-        .fill(
-            new LineItemGenerator(scale, 1, 1, distributions, () -> text),
-            List.<Getter<LineItem>>of(
-                new Getter<>("l_orderkey", INT64, LineItem::orderKey),
-                new Getter<>("l_partkey", INT64, LineItem::partKey),
-                new Getter<>("l_suppkey", INT64, LineItem::supplierKey),
-                new Getter<>("l_linenumber", INT32, LineItem::lineNumber),
-                new Getter<>("l_quantity", MONEY, item -> item.quantity() * 100),
-                new Getter<>("l_extendedprice", MONEY, LineItem::extendedPriceInCents),
-                new Getter<>("l_discount", MONEY, LineItem::discountPercent),
-                new Getter<>("l_tax", MONEY, LineItem::taxPercent),
-                new Getter<>("l_returnflag", TEXT, LineItem::returnFlag),
-                new Getter<>("l_linestatus", TEXT, LineItem::status),
-                new Getter<>("l_shipdate", DATE, LineItem::shipDate),
-                new Getter<>("l_commitdate", DATE, LineItem::commitDate),
-                new Getter<>("l_receiptdate", DATE, LineItem::receiptDate),
-                new Getter<>("l_shipinstruct", TEXT, LineItem::shipInstructions),
-                new Getter<>("l_shipmode", TEXT, LineItem::shipMode),
-                new Getter<>("l_comment", TEXT, LineItem::comment)));
   }
 
   private TableBuilder readings() {
@@ -282,12 +255,12 @@ final class Tables {
     return (int) Math.ceil(atFullScale * scale);
   }
 
-  private static Field listOf(String name, ArrowType item) {
+  static Field listOf(String name, ArrowType item) {
     return new Field(
         name, FieldType.nullable(ArrowType.List.INSTANCE), List.of(Field.nullable("item", item)));
   }
 
-  private static String pick(List<String> values, SplittableRandom random) {
+  static <T> T pick(List<T> values, SplittableRandom random) {
     return values.get(random.nextInt(values.size()));
   }
 

@@ -2,6 +2,7 @@ package dev.sluice.bench.engine;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -16,7 +17,28 @@ public record Budget(int millis) implements Serializable {
   /** A median time, and what the work returned. */
   record Timing(double millis, long rows) {}
 
+  /** A form is given up once two runs show it to be this many times slower than another. */
+  private static final int FAR_BEHIND = 2;
+
+  /** The fastest of some ways to do the same work. */
+  Timing fastest(List<Callable<Long>> forms) throws Exception {
+    var best = new Timing(Double.POSITIVE_INFINITY, Measurement.NO_ROWS);
+    for (Callable<Long> form : forms) {
+      Timing timing = time(form, FAR_BEHIND * best.millis());
+      if (best.rows() != Measurement.NO_ROWS && timing.rows() != best.rows()) {
+        throw new IllegalStateException(
+            "Its forms keep " + best.rows() + " and " + timing.rows() + " rows");
+      }
+      best = timing.millis() < best.millis() ? timing : best;
+    }
+    return best;
+  }
+
   Timing time(Callable<Long> work) throws Exception {
+    return time(work, Double.POSITIVE_INFINITY);
+  }
+
+  private Timing time(Callable<Long> work, double hopelessMillis) throws Exception {
     List<Double> times = new ArrayList<>();
     long start = System.nanoTime();
     long rows;
@@ -24,7 +46,8 @@ public record Budget(int millis) implements Serializable {
       long before = System.nanoTime();
       rows = work.call();
       times.add(millisSince(before));
-    } while (allowsAnother(times.size(), start));
+    } while (allowsAnother(times.size(), start)
+        && (times.size() < 2 || Collections.min(times) < hopelessMillis));
     return new Timing(warmMedian(times), rows);
   }
 

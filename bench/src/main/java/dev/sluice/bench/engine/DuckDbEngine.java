@@ -9,9 +9,12 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
@@ -51,29 +54,31 @@ public final class DuckDbEngine extends JvmEngine {
     private final DuckDBConnection connection = connect();
     private final Table table;
     private String loadedKeys = "";
+    private boolean streaming;
 
     Database(Table table) throws SQLException, IOException {
       this.table = table;
-      copy(table, "t");
+      copy(table, connection, "t", allocator);
+      execute(connection, "SET jdbc_stream_results = false");
     }
 
     @Override
     public Measurement measure(Case c, int threads) throws Exception {
       if (c.keys().isPresent() && !c.keys().get().table().equals(loadedKeys)) {
         loadedKeys = c.keys().get().table();
-        copy(keyTable(loadedKeys), "k");
+        copy(keyTable(loadedKeys), connection, "k", allocator);
       }
-      execute("SET threads = " + threads);
-      String query = SqlDialect.DUCKDB.queries(c, table.rows().getSchema()).getFirst();
+      execute(connection, "SET threads = " + threads);
       boolean counts = c.work() == Case.Work.COUNT;
-      execute("SET jdbc_stream_results = false");
-      Budget.Timing timing = job.budget().time(() -> run(query, counts));
-      if (!counts) {
+      List<Callable<Long>> forms = new ArrayList<>();
+      for (String query : SqlDialect.DUCKDB.queries(c, table.rows().getSchema())) {
         // Small results are faster held whole, and large ones streamed.
-        execute("SET jdbc_stream_results = true");
-        Budget.Timing streamed = job.budget().time(() -> run(query, false));
-        timing = streamed.millis() < timing.millis() ? streamed : timing;
+        if (!counts) {
+          forms.add(() -> run(query, false, true));
+        }
+        forms.add(() -> run(query, counts, false));
       }
+      Budget.Timing timing = job.budget().fastest(forms);
       return result(c, threads, version(connection), timing, Map.of());
     }
 
@@ -83,7 +88,13 @@ public final class DuckDbEngine extends JvmEngine {
       connection.close();
     }
 
-    private long run(String query, boolean counts) throws SQLException, IOException {
+    private long run(String query, boolean counts, boolean stream)
+        throws SQLException, IOException {
+      // Only a form's first run, which is its warm-up, pays for the switch.
+      if (stream != streaming) {
+        streaming = stream;
+        execute(connection, "SET jdbc_stream_results = " + stream);
+      }
       try (Statement statement = connection.createStatement();
           ResultSet result = statement.executeQuery(query)) {
         if (counts) {
@@ -97,38 +108,42 @@ public final class DuckDbEngine extends JvmEngine {
         }
       }
     }
+  }
 
-    private void copy(Table source, String name) throws SQLException, IOException {
-      var columns = new StringJoiner(", ");
-      for (Field field : source.rows().getSchema().getFields()) {
-        String column = SqlDialect.quote(field.getName());
-        columns.add(column + enumCast(field, source) + " AS " + column);
-      }
-      try (var batches = new BatchReader.Batches(source, Integer.MAX_VALUE);
-          var stream = ArrowArrayStream.allocateNew(allocator)) {
-        Data.exportArrayStream(allocator, new BatchReader(batches, allocator), stream);
-        connection.registerArrowStream("source", stream);
-        execute("RESET threads");
-        execute("CREATE OR REPLACE TABLE " + name + " AS SELECT " + columns + " FROM source");
-        execute("DROP VIEW source");
-      }
+  /** Copies a table into one of DuckDB's own. */
+  public static void copy(
+      Table source, DuckDBConnection connection, String name, BufferAllocator allocator)
+      throws SQLException, IOException {
+    var columns = new StringJoiner(", ");
+    for (Field field : source.rows().getSchema().getFields()) {
+      String column = SqlDialect.quote(field.getName());
+      columns.add(column + enumCast(field, source) + " AS " + column);
     }
-
-    /** An ENUM is DuckDB's dictionary column. */
-    private static String enumCast(Field field, Table source) {
-      if (field.getDictionary() == null) {
-        return "";
-      }
-      FieldVector values = source.dictionaries().lookup(field.getDictionary().getId()).getVector();
-      return IntStream.range(0, values.getValueCount())
-          .mapToObj(i -> SqlDialect.text(String.valueOf(values.getObject(i))))
-          .collect(joining(", ", "::ENUM(", ")"));
+    try (var batches = new BatchReader.Batches(source, Integer.MAX_VALUE);
+        var stream = ArrowArrayStream.allocateNew(allocator)) {
+      Data.exportArrayStream(allocator, new BatchReader(batches, allocator), stream);
+      connection.registerArrowStream("source", stream);
+      execute(connection, "RESET threads");
+      execute(
+          connection, "CREATE OR REPLACE TABLE " + name + " AS SELECT " + columns + " FROM source");
+      execute(connection, "DROP VIEW source");
     }
+  }
 
-    private void execute(String sql) throws SQLException {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute(sql);
-      }
+  /** An ENUM is DuckDB's dictionary column. */
+  private static String enumCast(Field field, Table source) {
+    if (field.getDictionary() == null) {
+      return "";
+    }
+    FieldVector values = source.dictionaries().lookup(field.getDictionary().getId()).getVector();
+    return IntStream.range(0, values.getValueCount())
+        .mapToObj(i -> SqlDialect.text(String.valueOf(values.getObject(i))))
+        .collect(joining(", ", "::ENUM(", ")"));
+  }
+
+  private static void execute(DuckDBConnection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Cases;
 import dev.sluice.bench.suite.Group;
 import dev.sluice.bench.suite.Term;
+import java.util.List;
 
 /** Something that a case is timed on. */
 public enum Engine {
@@ -47,11 +48,20 @@ public enum Engine {
     return switch (this) {
       case SLUICE -> true;
       case SPARK -> false;
-      case POLARS, DUCKDB -> !c.group().comparesWithItself();
-      case ARROW, FLOOR -> !c.group().comparesWithItself() && !sql;
+      case POLARS, DUCKDB, ARROW -> !c.group().comparesWithItself() && canSpell(c);
+      case FLOOR -> !c.group().comparesWithItself() && !sql;
       // It is too slow to be the one to beat, or to run everywhere.
       case LOOP ->
           !sql && (c.group() == Group.EIGHT || c.group() == Group.SELECT || c.group() == Group.OWN);
     };
+  }
+
+  private boolean canSpell(Case c) {
+    return c.plainTerms().stream()
+        .noneMatch(term -> term instanceof Term.Sql sql && spellings(sql).isEmpty());
+  }
+
+  private List<String> spellings(Term.Sql sql) {
+    return this == POLARS ? sql.polars() : this == DUCKDB ? sql.duckdb() : sql.arrow();
   }
 }

@@ -55,8 +55,16 @@ final class FloorEngine extends JvmEngine {
   private Plan plan(Case c, Table table) {
     var footprint = new Footprint();
     BitSet live = allRows(table);
-    for (Term term : c.terms()) {
-      switch (term.plain()) {
+    for (Term term : c.plainTerms()) {
+      switch (term) {
+        case Term.Sql sql -> {
+          List<String> words = List.of(sql.text().split("\\W+"));
+          for (FieldVector column : table.rows().getFieldVectors()) {
+            if (words.contains(column.getName())) {
+              footprint.read(column, live);
+            }
+          }
+        }
         case Term.Where where -> footprint.read(table.rows().getVector(where.column()), live);
         case Term.Keys keys -> {
           Table reference = keyTable(keys.table());
@@ -73,7 +81,9 @@ final class FloorEngine extends JvmEngine {
     boolean oneRun = live.isEmpty() || live.length() - live.nextSetBit(0) == live.cardinality();
     if (c.work() != Case.Work.COUNT && !oneRun) {
       for (FieldVector column : table.rows().getFieldVectors()) {
-        footprint.gather(column, live);
+        if (c.columns().isEmpty() || c.columns().contains(column.getName())) {
+          footprint.gather(column, live);
+        }
       }
     }
     return new Plan(footprint.lines(), footprint.outputBytes(), live.cardinality());

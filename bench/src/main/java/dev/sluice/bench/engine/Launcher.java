@@ -96,7 +96,15 @@ public record Launcher(Path root, Path peers, List<String> sluiceFlags) {
         (seen, cases) -> {
           Case first = cases.getFirst();
           distinct.add(
-              new Case(first.name(), first.group(), seen.table(), seen.terms(), seen.work(), null));
+              new Case(
+                  first.name(),
+                  first.group(),
+                  seen.table(),
+                  seen.terms(),
+                  seen.work(),
+                  null,
+                  seen.columns(),
+                  null));
           standsFor.put(first.name(), cases);
         });
     distinct.sort(comparing(Case::table));
@@ -108,13 +116,14 @@ public record Launcher(Path root, Path peers, List<String> sluiceFlags) {
                 .forEach(c -> results.accept(result.named(c.name()))));
   }
 
-  private record PeerWork(String table, List<Term> terms, Case.Work work) {}
+  private record PeerWork(String table, List<Term> terms, Case.Work work, List<String> columns) {}
 
   private static PeerWork asPeersSeeIt(Case c) {
     return new PeerWork(
         DataFolder.forPeers(c.table()),
-        c.terms().stream().map(Term::plain).toList(),
-        c.work() == Case.Work.COUNT ? Case.Work.COUNT : Case.Work.GATHER);
+        c.plainTerms(),
+        c.work() == Case.Work.COUNT ? Case.Work.COUNT : Case.Work.GATHER,
+        c.columns());
   }
 
   private void launch(Job job, Consumer<Measurement> results)
@@ -162,7 +171,11 @@ public record Launcher(Path root, Path peers, List<String> sluiceFlags) {
       task.put("table", job.data().file(c.table()).toString());
       task.put("counts", c.work() == Case.Work.COUNT);
       task.put("terms", c.terms());
-      task.put("queries", SqlDialect.POLARS.queries(c, job.data().schema(c.table())));
+      task.put("columns", c.columns());
+      if (job.engine() == Engine.POLARS) {
+        List<String> queries = SqlDialect.POLARS.queries(c, job.data().schema(c.table()));
+        task.put("queries", queries.stream().map(PolarsQuery::of).toList());
+      }
       c.keys().ifPresent(keys -> task.put("keys", job.data().file(keys.table()).toString()));
       cases.add(task);
     }

@@ -3,8 +3,10 @@ package dev.sluice.bench.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.Filter;
 import dev.sluice.bench.data.Table;
 import dev.sluice.bench.suite.Term;
+import dev.sluice.sql.SparkSql;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -37,6 +39,8 @@ final class RowTests {
     return switch (term.plain()) {
       case Term.Where where -> where(where, table.rows().getVector(where.column()), table);
       case Term.Keys keys -> keys(keys, table, keyTables.apply(keys.table()));
+      // Only the floor asks for this, and the peers check its count.
+      case Term.Sql sql -> Filter.of(SparkSql.step(sql.text())).select(table.rows())::contains;
       default -> throw new IllegalArgumentException("No row test for " + term.text());
     };
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Sluice under JMH, in a JVM whose profile has first been mixed by the rest of the suite. */
@@ -24,6 +25,8 @@ final class SluiceEngine extends JvmEngine {
   private static final double MIXING_SCALE = 0.005;
 
   private static final int MIXING_ROUNDS = Integer.getInteger("mixing.rounds", 8);
+  private static final List<Group> MIXED =
+      List.of(Group.TPCH, Group.EIGHT, Group.SHAPES, Group.SQL);
   private static final int BATCH_ROWS = 8192;
 
   /** The share of the time below which the JIT counts as done. */
@@ -93,8 +96,9 @@ final class SluiceEngine extends JvmEngine {
   private void mixProfile() throws IOException {
     var small = new DataFolder(job.data().parent(), Math.min(MIXING_SCALE, job.data().scale()));
     List<Case> cases =
-        Cases.all().stream()
-            .filter(c -> List.of(Group.EIGHT, Group.SHAPES, Group.SQL).contains(c.group()))
+        Stream.concat(
+                Cases.all().stream().filter(c -> MIXED.contains(c.group())),
+                job.cases().stream().filter(c -> c.group() == Group.GENERATED))
             .toList();
     Map<String, Table> tables = new HashMap<>();
     Function<String, Table> load =

@@ -3,6 +3,7 @@ package dev.sluice.bench.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.bench.suite.Case;
+import dev.sluice.bench.suite.Spellings;
 import dev.sluice.bench.suite.Term;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -19,9 +20,13 @@ public enum SqlDialect {
 
   /** The ways to ask for a case's rows. The engine tries each, and its fastest counts. */
   List<String> queries(Case c, Schema schema) {
-    String select = c.work() == Case.Work.COUNT ? "SELECT count(*) FROM t" : "SELECT * FROM t";
+    String columns =
+        c.columns().isEmpty()
+            ? "*"
+            : c.columns().stream().map(SqlDialect::quote).collect(joining(", "));
+    String select = "SELECT " + (c.work() == Case.Work.COUNT ? "count(*)" : columns) + " FROM t";
     if (c.keys().isEmpty()) {
-      return List.of(select + " WHERE " + predicate(c.terms(), schema));
+      return predicates(c.plainTerms(), schema).stream().map(p -> select + " WHERE " + p).toList();
     }
     Term.Keys keys = c.keys().get();
     String on =
@@ -40,13 +45,19 @@ public enum SqlDialect {
 
   /** All the terms as one fused predicate. */
   public String predicate(List<Term> terms, Schema schema) {
-    return terms.stream().map(term -> "(" + spell(term, schema) + ")").collect(joining(" AND "));
+    return predicates(terms, schema).getFirst();
   }
 
-  private String spell(Term term, Schema schema) {
+  private List<String> predicates(List<Term> terms, Schema schema) {
+    return Spellings.combine(
+        terms.stream().map(term -> spell(term, schema)).toList(),
+        parts -> parts.stream().collect(joining(") AND (", "(", ")")));
+  }
+
+  private List<String> spell(Term term, Schema schema) {
     return switch (term.plain()) {
       case Term.Sql sql -> this == DUCKDB ? sql.duckdb() : sql.polars();
-      case Term.Where where -> spell(where, schema.findField(where.column()));
+      case Term.Where where -> List.of(spell(where, schema.findField(where.column())));
       default -> throw new IllegalArgumentException("A key step must stand alone: " + term.text());
     };
   }

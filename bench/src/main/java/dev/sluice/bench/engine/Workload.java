@@ -24,6 +24,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class Workload implements Callable<Long>, AutoCloseable {
       Map.of("=", Op.EQ, "!=", Op.NE, "<", Op.LT, "<=", Op.LE, ">", Op.GT, ">=", Op.GE);
 
   private final Case.Work work;
+  private final List<String> columns;
   private final Table table;
   private final int threads;
   private final BufferAllocator allocator;
@@ -54,6 +56,7 @@ final class Workload implements Callable<Long>, AutoCloseable {
     this.threads = threads;
     this.allocator = allocator;
     work = c.work();
+    columns = c.columns();
     steps =
         c.terms().stream()
             .filter(term -> !(term instanceof Term.Start))
@@ -106,15 +109,18 @@ final class Workload implements Callable<Long>, AutoCloseable {
   }
 
   private long gather(Filter filter) {
-    VectorSchemaRoot rows = table.rows();
-    try (Filtered kept =
-        start == null
-            ? filter.apply(rows, table.dictionaries(), allocator)
-            : filter
-                .select(rows, table.dictionaries(), start)
-                .gather(rows, table.dictionaries(), allocator)) {
+    try (Filtered kept = apply(filter, table.rows(), table.dictionaries())) {
       return kept.rows().getRowCount();
     }
+  }
+
+  private Filtered apply(Filter filter, VectorSchemaRoot rows, DictionaryProvider dictionaries) {
+    if (!columns.isEmpty()) {
+      return filter.select(rows, dictionaries).gather(rows, dictionaries, columns, allocator);
+    }
+    return start == null
+        ? filter.apply(rows, dictionaries, allocator)
+        : filter.select(rows, dictionaries, start).gather(rows, dictionaries, allocator);
   }
 
   private long roundTrip(Filter filter) {
@@ -150,6 +156,7 @@ final class Workload implements Callable<Long>, AutoCloseable {
         };
       }
       case Term.Sql sql -> () -> SparkSql.step(sql.text());
+      case Term.Conjunction all -> () -> SparkSql.step(all.text());
       case Term.Start _ -> throw new IllegalArgumentException("A starting selection is no step");
     };
   }

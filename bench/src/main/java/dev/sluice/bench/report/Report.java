@@ -18,10 +18,7 @@ import java.util.stream.Stream;
 
 /** The results of some cases against the goals, as Markdown. */
 public final class Report {
-  private static final double GATHER_GOAL = 2;
-  private static final double GATHER_MEAN_GOAL = 3;
   private static final double SELECT_GOAL = 3;
-  private static final double SQL_MEAN_GOAL = 2;
   private static final double STREAM_LIMIT = 1.5;
   private static final double TWO_THREAD_GOAL = 1.8;
   private static final double START_LIMIT = 8;
@@ -36,7 +33,7 @@ public final class Report {
   /** A selection takes a bit per row. An object for each hundredth row would pass this. */
   private static final double GARBAGE_PER_ROW = 0.25;
 
-  private static final int LONGEST_STEPS = 120;
+  private static final int LONGEST_STEPS = 400;
 
   private final List<Case> cases;
   private final List<Integer> threadCounts;
@@ -48,8 +45,12 @@ public final class Report {
     this.results = results;
   }
 
-  /** The whole report. */
-  public String document(String command) {
+  /**
+   * The whole report.
+   *
+   * @param withBefore as for {@link #tables}
+   */
+  public String document(String command, boolean withBefore) {
     List<Measurement> all = allStandings().flatMap(s -> s.measurements().stream()).toList();
     return String.join(
         "\n",
@@ -57,15 +58,27 @@ public final class Report {
         "Made by " + Markdown.code(command) + ". Times are medians, in milliseconds.",
         "A ratio is the fastest peer's time over Sluice's.\n",
         Setting.describe(all, results),
-        disagreements().stream().map(line -> "**" + line + "**\n\n").collect(joining())
-            + tables(false),
+        disagreements().stream().map(line -> "**" + line + "**\n\n").collect(joining()) + summary(),
+        tables(withBefore),
         memory(),
         "## Cases\n",
         new Markdown<>(cases)
             .text("Case", Case::name)
             .text("Table", c -> Markdown.code(c.table()))
-            .text("Steps", c -> Markdown.code(shorten(c.text())))
+            .text("Steps", c -> Markdown.code(describe(c)))
             .toString());
+  }
+
+  /** The worst cases, and the means against their goals. */
+  public String summary() {
+    return new Summary(allStandings().toList()).toString();
+  }
+
+  /** A case's steps, and the columns that it gathers if those are not all. */
+  public static String describe(Case c) {
+    String steps =
+        c.text().length() <= LONGEST_STEPS ? c.text() : c.text().substring(0, LONGEST_STEPS) + "…";
+    return c.columns().isEmpty() ? steps : steps + " → " + String.join(", ", c.columns());
   }
 
   /**
@@ -127,9 +140,10 @@ public final class Report {
         .forEach(peer -> table.number(peer.title(), s -> s.millis(peer), ""));
     table.number("Ratio", Standing::ratio, "×");
     return switch (group) {
-      case EIGHT, SHAPES, SWEEP, OWN -> withFloors(table, GATHER_GOAL);
+      case EIGHT, SHAPES, SWEEP, OWN -> withFloors(table, Summary.GATHER_GOAL);
       case SELECT -> withFloors(table, SELECT_GOAL);
-      case SQL -> table;
+      case TPCH -> withFloors(table, 1);
+      case SQL, GENERATED -> table;
       case SQL_WHERE -> withBaseline(table, "Where step", SAME_TIME);
       case STREAM ->
           withBaseline(table, "Whole table", STREAM_LIMIT)
@@ -199,18 +213,13 @@ public final class Report {
   }
 
   private static String mean(Group group, List<Standing> rows) {
-    double goal =
-        switch (group) {
-          case EIGHT, SHAPES -> GATHER_MEAN_GOAL;
-          case SQL -> SQL_MEAN_GOAL;
-          default -> Double.NaN;
-        };
+    double goal = Summary.meanGoal(group);
     double mean = Standing.geometricMean(rows);
     if (Double.isNaN(mean) || group.runsProcesses()) {
       return "";
     }
     long known = rows.stream().filter(s -> !Double.isNaN(s.ratio())).count();
-    long declared = Cases.all().stream().filter(c -> c.group() == group).count();
+    long declared = Summary.declared(group);
     String summary = "\nGeometric mean: **" + figure(mean, "×") + "**";
     if (known < declared) {
       return summary + ", over %d of the %d cases.\n".formatted(known, declared);
@@ -222,7 +231,7 @@ public final class Report {
 
   private Optional<String> twoThreads() {
     List<Standing> rows =
-        Stream.of(Group.EIGHT, Group.SHAPES, Group.SELECT, Group.SQL, Group.OWN)
+        Stream.of(Group.TPCH, Group.EIGHT, Group.SHAPES, Group.SELECT, Group.SQL, Group.OWN)
             .flatMap(group -> standings(group, 2).stream())
             .filter(s -> !Double.isNaN(speedUp(s, SLUICE)))
             .toList();
@@ -305,9 +314,5 @@ public final class Report {
         .map(c -> Standing.of(c, threads, results))
         .filter(s -> !s.measurements().isEmpty())
         .toList();
-  }
-
-  private static String shorten(String steps) {
-    return steps.length() <= LONGEST_STEPS ? steps : steps.substring(0, LONGEST_STEPS) + "…";
   }
 }

@@ -5,20 +5,30 @@ import static java.util.stream.Collectors.joining;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A filter on a table.
  *
  * @param baseline the name of the case that this one is held against, where that is not a peer
+ * @param columns the columns to gather, or none for all of them
+ * @param topic the group of SQL functions that a generated case is about
  */
 public record Case(
-    String name, Group group, String table, List<Term> terms, Work work, @Nullable String baseline)
+    String name,
+    Group group,
+    String table,
+    List<Term> terms,
+    Work work,
+    @Nullable String baseline,
+    List<String> columns,
+    @Nullable String topic)
     implements Serializable {
 
   /** What is done with the filter. */
   public enum Work {
-    /** Filter, and gather every column. */
+    /** Filter and gather. */
     GATHER,
     /** Count the kept rows. */
     COUNT,
@@ -31,6 +41,28 @@ public record Case(
   /** A case that gathers every column. */
   public Case(String name, Group group, String table, List<Term> terms) {
     this(name, group, table, terms, Work.GATHER, null);
+  }
+
+  /** A case whose work takes every column. */
+  public Case(
+      String name,
+      Group group,
+      String table,
+      List<Term> terms,
+      Work work,
+      @Nullable String baseline) {
+    this(name, group, table, terms, work, baseline, List.of(), null);
+  }
+
+  /** The terms as an engine without Sluice's special kinds of step would state them. */
+  public List<Term> plainTerms() {
+    return terms.stream()
+        .flatMap(
+            term ->
+                term instanceof Term.Conjunction all
+                    ? all.parts().stream()
+                    : Stream.of(term.plain()))
+        .toList();
   }
 
   /** The steps, for a report. */

@@ -20,9 +20,10 @@ public final class Cases {
 
   private Cases() {}
 
-  /** Every case, in the order of the report. */
+  /** Every case but the generated ones, in the order of the report. */
   public static List<Case> all() {
     return Stream.of(
+            TpchScans.all(),
             eight(),
             layouts(),
             typesAndOrders(),

@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** Cases that share a goal and a table in the report. */
 public enum Group {
+  TPCH("The scans of TPC-H"),
+  GENERATED("Generated conditions"),
   EIGHT("The eight cases"),
   SHAPES("Other types, layouts and kinds of step"),
   SELECT("Waterfall only, against the peers' row count"),

@@ -86,11 +86,30 @@ public sealed interface Term extends Serializable {
     }
   }
 
-  /** A Spark SQL expression, with its spellings in the peers' dialects. */
-  record Sql(String text, String duckdb, String polars) implements Term {
-    /** An expression that all three dialects spell alike. */
+  /**
+   * A Spark SQL expression, with its spellings for the peers. A peer tries each of its own, and has
+   * none if it lacks a function.
+   *
+   * @param arrow Python on the columns and the functions of {@code pyarrow.compute}
+   */
+  record Sql(String text, List<String> duckdb, List<String> polars, List<String> arrow)
+      implements Term {
+    /** An expression that the three dialects of SQL spell alike. */
     public Sql(String text) {
       this(text, text, text);
     }
+
+    /** An expression with one spelling in each dialect of SQL. */
+    public Sql(String text, String duckdb, String polars) {
+      this(text, List.of(duckdb), List.of(polars), List.of());
+    }
+
+    /** The same, with a spelling for Arrow C++. */
+    public Sql withArrow(String spelling) {
+      return new Sql(text, duckdb, polars, List.of(spelling));
+    }
   }
+
+  /** One SQL step for Sluice, whose {@code parts} the other engines join with AND. */
+  record Conjunction(String text, List<Term> parts) implements Term {}
 }

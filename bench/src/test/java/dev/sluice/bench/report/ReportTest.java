@@ -97,7 +97,7 @@ class ReportTest {
 
     assertThat(report().tables(true).replaceAll(" +", " "))
         .contains("| q6 | 25.0% | 10.0 | 20.0 | 40.0 | 4.00× |");
-    assertThat(report().document("bench/run")).contains("(1 of 1 times from earlier runs)");
+    assertThat(report().document("bench/run", false)).contains("(1 of 1 times from earlier runs)");
   }
 
   @Test
