@@ -147,6 +147,7 @@ record OutputFlags(Arguments arguments, Streams streams) {
     if (path.isEmpty()) {
       return null;
     }
+    Format.checkCompression(path.get(), /* gzips= */ false);
     return path.get().equals(Streams.DASH)
         ? OutputFile.held(streams.out())
         : Storage.anywhere().create(path.get());

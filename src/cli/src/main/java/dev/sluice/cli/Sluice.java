@@ -38,6 +38,7 @@ public final class Sluice {
         return Failures.BAD_USAGE;
       }
       dispatch(words.getFirst(), words.subList(1, words.size()), streams);
+      streams.outText().check();
       return Failures.DONE;
     } catch (IOException | RuntimeException | Error failure) {
       return Failures.report(failure, streams.err());

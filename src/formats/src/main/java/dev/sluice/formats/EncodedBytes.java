@@ -9,6 +9,7 @@ public final class EncodedBytes implements Sink.Encoded {
   private final WritableByteChannel channel;
   private final byte[] bytes;
   private final int length;
+  private Runnable afterWrite = () -> {};
 
   /** Takes over the array. */
   public EncodedBytes(WritableByteChannel channel, byte[] bytes, int length) {
@@ -17,7 +18,17 @@ public final class EncodedBytes implements Sink.Encoded {
     this.length = length;
   }
 
-  ByteBuffer content() {
+  /** Sets what happens once they are written, and so in the order of the rows. */
+  public EncodedBytes afterWrite(Runnable action) {
+    afterWrite = action;
+    return this;
+  }
+
+  EncodedBytes compressedBy(GzipChannel gzip) throws IOException {
+    return gzip.compress(content()).afterWrite(afterWrite);
+  }
+
+  private ByteBuffer content() {
     return ByteBuffer.wrap(bytes, 0, length);
   }
 
@@ -32,5 +43,6 @@ public final class EncodedBytes implements Sink.Encoded {
     while (content.hasRemaining()) {
       channel.write(content);
     }
+    afterWrite.run();
   }
 }

@@ -51,7 +51,7 @@ final class FileSink implements Sink {
 
   private Encoded zipped(Encoded encoded) throws IOException {
     return gzip != null && encoded instanceof EncodedBytes bytes
-        ? gzip.compress(bytes.content())
+        ? bytes.compressedBy(gzip)
         : encoded;
   }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -36,6 +37,8 @@ public enum Format {
   ARROWS("arrows");
 
   private static final String GZIP_SUFFIX = ".gz";
+  private static final Set<String> COMPRESSIONS =
+      Set.of("gz gzip tgz bgz zst zstd bz2 xz lzma lz lz4 lzo br z zip 7z deflate".split(" "));
 
   private final String extensions;
 
@@ -91,6 +94,22 @@ public enum Format {
       names.add(format.name().toLowerCase(Locale.ROOT));
     }
     return String.join(", ", names);
+  }
+
+  /**
+   * Refuses to write under a name that promises a compression which the content would lack.
+   *
+   * @param gzips whether the writer heeds .gz
+   */
+  public static void checkCompression(String path, boolean gzips) {
+    String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+    if (path.contains(".") && COMPRESSIONS.contains(extension) && !(gzips && isGzip(path))) {
+      throw new InvalidOptionException(
+          path
+              + " would not be compressed as its name says; "
+              + (gzips ? "end it in .gz, or " : "")
+              + "write to standard output and pipe that to the compressor");
+    }
   }
 
   static boolean isGzip(String path) {

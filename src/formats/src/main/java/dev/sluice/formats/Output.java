@@ -24,6 +24,7 @@ public interface Output {
 
   /** As {@link #file(String, Format)}, in any storage. */
   static Output file(Storage storage, String path, @Nullable Format format) {
+    Format.checkCompression(path, /* gzips= */ true);
     Format chosen = format != null ? format : Format.require(path, "--to");
     return new Output() {
       @Override

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator between a CSV's cells
  * @param quote around a CSV's cells, or {@link #NO_QUOTE}
+ * @param quoteGiven whether the quote was chosen, so that it holds even where it looks stray
  * @param header whether a CSV's first row names the columns
  * @param skipLines how many lines stand above a CSV's first row
  * @param encoding of text without a byte-order mark; UTF-8 if null
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public record ReadOptions(
     @Nullable Character separator,
     char quote,
+    boolean quoteGiven,
     @Nullable Boolean header,
     @Nullable Integer skipLines,
     @Nullable Charset encoding,
@@ -82,6 +84,7 @@ public record ReadOptions(
             .columnNames(columnNames)
             .inferTypes(inferTypes)
             .autoLoader(autoLoader);
+    builder.quoteGiven = quoteGiven;
     builder.types.putAll(types);
     return builder;
   }
@@ -90,6 +93,7 @@ public record ReadOptions(
   public static final class Builder {
     private @Nullable Character separator;
     private char quote = '"';
+    private boolean quoteGiven;
     private @Nullable Boolean header;
     private @Nullable Integer skipLines;
     private @Nullable Charset encoding;
@@ -110,6 +114,7 @@ public record ReadOptions(
 
     public Builder quote(char quote) {
       this.quote = quote;
+      quoteGiven = true;
       return this;
     }
 
@@ -171,6 +176,7 @@ public record ReadOptions(
       return new ReadOptions(
           separator,
           quote,
+          quoteGiven,
           header,
           skipLines,
           encoding,

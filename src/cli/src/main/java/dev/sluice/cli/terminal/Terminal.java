@@ -2,8 +2,9 @@ package dev.sluice.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** A stream that a person reads, on a screen or later in a log. */
 public final class Terminal {
@@ -24,13 +25,14 @@ public final class Terminal {
     }
   }
 
-  private final PrintStream out;
+  private final OutputStream out;
   private final boolean screen;
   private final int columns;
   private final boolean colored;
+  private volatile @Nullable IOException failure;
 
   private Terminal(OutputStream out, boolean screen, int columns, boolean colored) {
-    this.out = new PrintStream(out, false, UTF_8);
+    this.out = out;
     this.screen = screen;
     this.columns = columns;
     this.colored = colored;
@@ -82,9 +84,20 @@ public final class Terminal {
     return colored && !safe.isEmpty() ? "\033[" + style.code + "m" + safe + "\033[0m" : safe;
   }
 
-  /** Writes text in which all data has been escaped. */
-  void write(String safe) {
-    out.print(safe);
-    out.flush();
+  /** Writes text in which all data has been escaped. A failure does not stop the run. */
+  synchronized void write(String safe) {
+    try {
+      out.write(safe.getBytes(UTF_8));
+      out.flush();
+    } catch (IOException e) {
+      failure = e;
+    }
+  }
+
+  /** Throws if some text could not be written. */
+  public void check() throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
   }
 }

@@ -15,6 +15,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 /**
  * Leaves out the blank rows that end a file, of which a spreadsheet may save a million. Higher up
  * they are rows of NULLs, so each run of blank bytes is held back until its end shows which it is.
+ * One empty line after them, which no spreadsheet writes, is how {@link CsvSink} says to keep them.
  */
 final class BlankTail extends InputStream {
   private static final int PIECE_BYTES = 8 << 10;
@@ -80,8 +81,9 @@ final class BlankTail extends InputStream {
       text.unread(next);
       return held;
     }
-    rowsAtEnd = run.rows;
-    return oneColumn
+    boolean marked = !oneColumn && run.endsInOneEmptyLine();
+    rowsAtEnd = marked ? 0 : run.rows;
+    return oneColumn || marked
         ? held
         : BoundedInputStream.builder().setInputStream(held).setMaxCount(run.restOfRow).get();
   }
@@ -110,6 +112,22 @@ final class BlankTail extends InputStream {
   }
 
   private boolean isBlank(byte character) {
+    return isBlank(character, separator);
+  }
+
+  /** Whether the last of some lines, each ended by LF, would be taken for a blank row. */
+  static boolean endsInBlankRow(byte[] lines, int length, byte separator) {
+    boolean hasSeparator = false;
+    for (int at = length - 2; at >= 0 && lines[at] != '\n'; at--) {
+      if (!isBlank(lines[at], separator)) {
+        return false;
+      }
+      hasSeparator |= lines[at] == separator;
+    }
+    return hasSeparator;
+  }
+
+  private static boolean isBlank(byte character, byte separator) {
     return character == separator
         || character == ' '
         || character == '\t'
@@ -122,7 +140,9 @@ final class BlankTail extends InputStream {
     private long rows;
     private boolean inRowBefore = followsCell;
     private boolean rowCounted;
-    private byte previous;
+
+    /** The last three bytes, with the latest lowest. */
+    private int recent;
 
     void count(byte[] blanks) {
       for (byte character : blanks) {
@@ -135,13 +155,19 @@ final class BlankTail extends InputStream {
           rowCounted = true;
         }
         rowCounted &= !breaksLine;
-        previous = character;
+        recent = recent << Byte.SIZE | character;
       }
+    }
+
+    boolean endsInOneEmptyLine() {
+      return rows > 0
+          && (short) recent == ('\n' << Byte.SIZE | '\n')
+          && !RecordBoundary.isLineBreak((byte) (recent >> Short.SIZE));
     }
 
     /** With several columns, a line without a separator is no row. */
     private boolean showsRow(byte character) {
-      return oneColumn ? previous != '\r' || character != '\n' : character == separator;
+      return oneColumn ? (byte) recent != '\r' || character != '\n' : character == separator;
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.text.ByteWords;
 import dev.sluice.formats.text.TextBlock;
 import dev.sluice.internal.text.Words;
@@ -26,6 +27,7 @@ final class CsvRows {
 
   private final Layout layout;
   private final boolean rescues;
+  private final boolean doubtsQuotes;
   private final int width;
   private final byte quote;
   private final Map<Integer, List<String>> extraCells = new HashMap<>();
@@ -36,10 +38,11 @@ final class CsvRows {
   private boolean fillsUnusedColumn;
   private @Nullable String fault;
 
-  /** With {@code rescues}, a ragged row is filled up or cut short instead of being a fault. */
-  CsvRows(Layout layout, boolean rescues) {
+  /** Under Auto Loader's rules, a ragged row is filled up or cut short instead of being a fault. */
+  CsvRows(Layout layout, ReadOptions options) {
     this.layout = layout;
-    this.rescues = rescues;
+    this.rescues = options.autoLoader();
+    this.doubtsQuotes = !options.quoteGiven() && StrayQuotes.canBeTold(layout);
     this.width = layout.names().size();
     this.quote = (byte) layout.dialect().quote();
   }
@@ -95,6 +98,12 @@ final class CsvRows {
       fault = Dialect.reason(e);
     }
     block.setLineCount(lines[count]);
+    for (int row = 0; doubtsQuotes && row < count; row++) {
+      if (lines[row + 1] - lines[row] > 1
+          && StrayQuotes.join(bytes, rowStart(row), rowEnd(row), layout)) {
+        endAt(row, StrayQuotes.COMPLAINT);
+      }
+    }
     int invalid = chars.wasAscii() ? -1 : block.firstInvalidByte();
     if (invalid >= 0) {
       endAtLine(block.linesBefore(invalid), TextBlock.NOT_UTF_8);

@@ -86,8 +86,7 @@ final class CsvScan implements Scan {
     CellConverter converter = idle.poll();
     return converter != null
         ? converter
-        : new CellConverter(
-            new CsvRows(layout, options.autoLoader()), options, findings, allocator);
+        : new CellConverter(new CsvRows(layout, options), options, findings, allocator);
   }
 
   void giveBack(CellConverter converter) {

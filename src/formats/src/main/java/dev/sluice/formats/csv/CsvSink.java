@@ -9,6 +9,7 @@ import dev.sluice.formats.EncodedBytes;
 import dev.sluice.formats.EncodedText;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.TextStyle;
+import dev.sluice.formats.text.NotTextException;
 import dev.sluice.internal.CellWriter;
 import dev.sluice.internal.TextBuffer;
 import dev.sluice.internal.text.Words;
@@ -17,6 +18,7 @@ import java.nio.channels.WritableByteChannel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -30,13 +32,18 @@ import org.jspecify.annotations.Nullable;
 public final class CsvSink implements Sink {
   private static final char QUOTE = '"';
 
-  /** At a file's start, these would tell Excel and Sluice the encoding or the separator. */
-  private static final byte[][] MARKS = {"\uFEFF".getBytes(UTF_8), "sep=".getBytes(UTF_8)};
+  /** At a file's start, these would tell its encoding, its separator, or that it is no text. */
+  private static final byte[][] MARKS =
+      Stream.concat(
+              Stream.of("\uFEFF".getBytes(UTF_8), "sep=".getBytes(UTF_8)),
+              NotTextException.signatures())
+          .toArray(byte[][]::new);
 
   private final WritableByteChannel channel;
   private final char separator;
   private final boolean header;
   private final boolean[] needsQuotes = new boolean[256];
+  private volatile boolean endsInBlankRow;
 
   /** Writes the header, if the style has one. */
   public CsvSink(WritableByteChannel channel, Schema schema, TextStyle style) throws IOException {
@@ -57,7 +64,13 @@ public final class CsvSink implements Sink {
     if (records == null || (!header && anyLineStartsWithMark(records))) {
       return null;
     }
-    return new EncodedBytes(channel, records, records.length);
+    return rows(records, records.length);
+  }
+
+  private Encoded rows(byte[] lines, int length) {
+    boolean blank = BlankTail.endsInBlankRow(lines, length, (byte) separator);
+    return new EncodedBytes(channel, lines, length)
+        .afterWrite(() -> endsInBlankRow = length > 0 ? blank : endsInBlankRow);
   }
 
   private static boolean anyLineStartsWithMark(byte[] lines) {
@@ -82,8 +95,7 @@ public final class CsvSink implements Sink {
 
   @Override
   public Encoded encode(Batch batch) {
-    return EncodedText.of(
-        batch, this::rowWriter, text -> new EncodedBytes(channel, text.array(), text.length()));
+    return EncodedText.of(batch, this::rowWriter, text -> rows(text.array(), text.length()));
   }
 
   private EncodedText.RowWriter rowWriter(Batch batch) {
@@ -179,6 +191,11 @@ public final class CsvSink implements Sink {
     new EncodedBytes(channel, text.array(), text.length()).write();
   }
 
+  /** Without the empty line, last rows of NULLs would pass for a spreadsheet's padding. */
   @Override
-  public void finish() {}
+  public void finish() throws IOException {
+    if (endsInBlankRow) {
+      new EncodedBytes(channel, new byte[] {'\n'}, 1).write();
+    }
+  }
 }

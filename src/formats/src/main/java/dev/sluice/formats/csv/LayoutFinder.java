@@ -58,6 +58,7 @@ final class LayoutFinder {
         finder.readMore(input);
         sample = finder.sample();
       } while (sample.rows().size() < WANTED_ROWS
+          && !sample.isMostlyBlank()
           && !finder.whole
           && finder.start.length
               < TextBlocks.MAX_RECORD_BYTES / (sample.rows().isEmpty() ? 1 : 16));
@@ -161,6 +162,13 @@ final class LayoutFinder {
   private Layout layout(Sample sample) {
     refuseJson(sample);
     if (sample.rows().isEmpty()) {
+      if (sample.isMostlyBlank()) {
+        throw new DataException(
+            name
+                + ": it starts with more than the limit of "
+                + Sample.MAX_BLANK_ROWS
+                + " blank rows; --skip-lines starts below them");
+      }
       if (sample.fault() != null || !whole) {
         // Where the text was cut, a quote may only seem open.
         boolean isCertain = whole || CsvRows.TOO_WIDE.equals(sample.fault());
@@ -191,8 +199,10 @@ final class LayoutFinder {
           name
               + ": the first row looks like data, so the columns are named column0, column1 and so on; if it is a header, say --header");
     }
-    int lines = skippedLines + (header ? row.nextLine() : row.line());
-    checkEncoding(row, offsetOfLine(skippedLines + row.line()), offsetOfLine(lines));
+    // Without a header, blank rows at the top are rows of NULLs like any others.
+    int lines = skippedLines + (header ? row.nextLine() : first > 0 ? row.line() : 0);
+    int rowStart = offsetOfLine(skippedLines + row.line());
+    checkEncoding(row, rowStart, Math.max(rowStart, offsetOfLine(lines)));
     List<String> names = new ArrayList<>(header ? row.cells() : options.columnNames());
     while (!header && options.columnNames().isEmpty() && names.size() < row.width()) {
       names.add("");

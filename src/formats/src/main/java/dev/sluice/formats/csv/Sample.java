@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Sample {
   private static final int MAX_ROWS = 100;
 
+  /** The most blank rows to look past, as a spreadsheet may have saved millions. */
+  static final int MAX_BLANK_ROWS = 10_000;
+
   /**
    * A row that is not blank.
    *
@@ -44,6 +47,7 @@ final class Sample {
   private final List<Row> rows = new ArrayList<>();
   private final NumberText number = new NumberText();
   private final TimeReader time = new TimeReader();
+  private int blankRows;
   private int usualWidth;
   private int usualRows;
   private @Nullable String fault;
@@ -54,10 +58,12 @@ final class Sample {
     Iterator<CsvRecord> records = dialect.records(text);
     try {
       boolean followsBlank = false;
-      while (rows.size() < MAX_ROWS && records.hasNext()) {
+      while (rows.size() < MAX_ROWS && !isMostlyBlank() && records.hasNext()) {
         Row row = row(records.next(), followsBlank);
         followsBlank = row.filled() == 0 && (skipsBlankRows || row.width() == 1);
-        if (!followsBlank) {
+        if (followsBlank) {
+          blankRows++;
+        } else {
           rows.add(row);
         }
       }
@@ -88,6 +94,11 @@ final class Sample {
       }
     }
     return new Row(record.getFields(), line, nextLine, followsBlank);
+  }
+
+  /** Whether it ended at {@link #MAX_BLANK_ROWS}, so that more text would add nothing. */
+  boolean isMostlyBlank() {
+    return blankRows > MAX_BLANK_ROWS;
   }
 
   Dialect dialect() {

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A file that was to be read as text is of a binary kind, for which no encoding would help. */
-final class NotTextException extends IOException {
+public final class NotTextException extends IOException {
   private static final long serialVersionUID = 1;
 
   /** How many of a file's first bytes tell its kind. */
@@ -26,6 +27,11 @@ final class NotTextException extends IOException {
 
   private NotTextException(String reason) {
     super(reason);
+  }
+
+  /** The bytes that such files start with. */
+  public static Stream<byte[]> signatures() {
+    return KINDS.keySet().stream().map(signature -> signature.getBytes(ISO_8859_1));
   }
 
   /** Throws if a file's first bytes are those of such a kind. */

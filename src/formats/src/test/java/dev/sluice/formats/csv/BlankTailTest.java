@@ -29,9 +29,10 @@ class BlankTailTest {
       try (BlankTail two = open(text, random, "a", "b")) {
         String read = new String(two.readAllBytes(), UTF_8);
         assertThat(text).startsWith(read);
-        assertThat(read.lines().toList()).isEqualTo(lines.subList(0, filled));
-        assertThat(two.rowsAtEnd())
-            .isEqualTo(blanks.stream().filter(line -> line.contains(",")).count());
+        long rows = blanks.stream().filter(line -> line.contains(",")).count();
+        boolean marked = rows > 0 && (text.endsWith(",\n\n") || text.endsWith(" \n\n"));
+        assertThat(read.lines().toList()).isEqualTo(marked ? lines : lines.subList(0, filled));
+        assertThat(two.rowsAtEnd()).isEqualTo(marked ? 0 : rows);
       }
       try (BlankTail one = open(text, random, "a")) {
         assertThat(new String(one.readAllBytes(), UTF_8)).isEqualTo(text);

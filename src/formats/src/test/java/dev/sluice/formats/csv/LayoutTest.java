@@ -161,7 +161,7 @@ class LayoutTest extends FileTestBase {
   @Test
   void keepsARowOfNullsAmongOthers() throws IOException {
     assertThat(filter(write("nulls.csv", "a,b\n1,2\n,\n3,4\n"), "a is null").text())
-        .isEqualTo("a,b\n,\n");
+        .isEqualTo("a,b\n,\n\n");
   }
 
   @Test

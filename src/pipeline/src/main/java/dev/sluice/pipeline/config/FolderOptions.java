@@ -104,11 +104,13 @@ final class FolderOptions {
             : Boolean.valueOf(options.flag("header", true));
     var text = ReadOptions.builder().autoLoader(true).inferTypes(false).header(header);
     text.separator(character("sep", either("sep", "delimiter")));
-    String quote = Objects.requireNonNullElse(options.verbatim("quote"), "\"");
-    text.quote(
-        quote.isEmpty()
-            ? ReadOptions.NO_QUOTE
-            : Objects.requireNonNullElse(character("quote", quote), '"'));
+    String quote = options.verbatim("quote");
+    if (quote != null) {
+      text.quote(
+          quote.isEmpty()
+              ? ReadOptions.NO_QUOTE
+              : Objects.requireNonNullElse(character("quote", quote), '"'));
+    }
     if (header == null || !header) {
       text.columnNames(
           columns.declared().stream()
