@@ -77,7 +77,7 @@ public final class TimeReader {
     skip(',');
     boolean valid = (skip('T') || skip(' ')) && time() && (at == to || offset());
     if (dayFirst == LAST_DAY && nanoOfDay() > LAST_NANO_OF_DAY) {
-      nano = END_OF_TIME.getNano();
+      nano = (int) (LAST_NANO_OF_DAY % NANOS_PER_SECOND);
     }
     return valid;
   }

@@ -139,4 +139,26 @@ class MisreadTest {
     assertThat(Sluice.run(List.of(command, Run.CUSTOMERS.toString()), streams)).isEqualTo(1);
     assertThat(err.toString(UTF_8)).contains("error: No space left");
   }
+
+  @Test
+  void aFolderLosesNoFileToItsCompression() throws IOException {
+    file("a.csv", "n\n1\n");
+    file("a.csv.zip", "");
+    file("notes.zip", "");
+    assertThat(sluice("filter", folder, "--count").lines()).containsExactly("1");
+    file("b.csv.zst", "");
+    sluice("filter", folder, "--count").fails(1, "b.csv.zst", "unpack it");
+  }
+
+  @Test
+  void theCellsOfOneColumnDoNotPassForAWiderTable() {
+    String rows = "sent to\nann;bob\ncy;di\ned;flo\n";
+    String copied = withInput(rows, "filter", "-", "--separator", ",").out();
+    String selected =
+        withInput(rows.replace("\n", ",x\n"), "filter", "-", "--select", "sent to").out();
+    for (String written : List.of(copied, selected)) {
+      assertThat(withInput(written, "filter", "-", "-w", "sent to contains ;", "--count").lines())
+          .containsExactly("3");
+    }
+  }
 }

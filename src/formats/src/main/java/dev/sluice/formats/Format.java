@@ -102,14 +102,21 @@ public enum Format {
    * @param gzips whether the writer heeds .gz
    */
   public static void checkCompression(String path, boolean gzips) {
-    String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    if (path.contains(".") && COMPRESSIONS.contains(extension) && !(gzips && isGzip(path))) {
+    if (unpacked(path).isPresent() && !(gzips && isGzip(path))) {
       throw new InvalidOptionException(
           path
               + " would not be compressed as its name says; "
               + (gzips ? "end it in .gz, or " : "")
               + "write to standard output and pipe that to the compressor");
     }
+  }
+
+  /** A path without its extension, if that names any compression. */
+  public static Optional<String> unpacked(String path) {
+    int dot = path.lastIndexOf('.');
+    return dot >= 0 && COMPRESSIONS.contains(path.substring(dot + 1).toLowerCase(Locale.ROOT))
+        ? Optional.of(path.substring(0, dot))
+        : Optional.empty();
   }
 
   static boolean isGzip(String path) {

@@ -42,6 +42,7 @@ public final class CsvSink implements Sink {
   private final WritableByteChannel channel;
   private final char separator;
   private final boolean header;
+  private final boolean oneColumn;
   private final boolean[] needsQuotes = new boolean[256];
   private volatile boolean endsInBlankRow;
 
@@ -53,6 +54,11 @@ public final class CsvSink implements Sink {
     for (int special : new int[] {separator, QUOTE, '\n', '\r'}) {
       needsQuotes[special] = true;
     }
+    // With no separator in the file, a reader would take one from the cells.
+    oneColumn = schema.getFields().size() == 1;
+    for (char guessed : LayoutFinder.SEPARATORS) {
+      needsQuotes[guessed] |= oneColumn;
+    }
     if (header) {
       writeHeader(schema.getFields());
     }
@@ -61,7 +67,9 @@ public final class CsvSink implements Sink {
   @Override
   public @Nullable Encoded copy(Chunk chunk, Selection rows) {
     byte[] records = chunk instanceof CsvChunk csv ? csv.records(rows, separator) : null;
-    if (records == null || (!header && anyLineStartsWithMark(records))) {
+    if (records == null
+        || (!header && anyLineStartsWithMark(records))
+        || (oneColumn && holdsSeparator(records))) {
       return null;
     }
     return rows(records, records.length);
@@ -71,6 +79,17 @@ public final class CsvSink implements Sink {
     boolean blank = BlankTail.endsInBlankRow(lines, length, (byte) separator);
     return new EncodedBytes(channel, lines, length)
         .afterWrite(() -> endsInBlankRow = length > 0 ? blank : endsInBlankRow);
+  }
+
+  private static boolean holdsSeparator(byte[] lines) {
+    for (byte character : lines) {
+      for (char guessed : LayoutFinder.SEPARATORS) {
+        if (character == guessed) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean anyLineStartsWithMark(byte[] lines) {

@@ -31,7 +31,7 @@ final class LayoutFinder {
   private static final int WANTED_ROWS = 8;
 
   /** Tabs and semicolons come first, as they are seldom in cells by chance and commas often are. */
-  private static final char[] SEPARATORS = {'\t', ';', ',', '|'};
+  static final char[] SEPARATORS = {'\t', ';', ',', '|'};
 
   private static final Pattern SEPARATOR_LINE = Pattern.compile("sep=[^\\r\\n][\\r\\n]");
 

@@ -14,7 +14,9 @@ import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 
 /** Finds the files that a path, a folder or a glob stands for. */
 public final class FileList {
@@ -87,12 +89,27 @@ public final class FileList {
         others.add(file.name());
       }
     }
+    refuseCompressedData(others, files);
     if (files.isEmpty()) {
       String hint = others.isEmpty() ? "" : " whose extension names a format; give one with --from";
       throw new IOException(folder + " holds no files" + hint);
     }
     noteLeftOut(others, "the extension names no format");
     return files;
+  }
+
+  /** To pass such a file over would lose its rows, unless it lies unpacked beside itself. */
+  private static void refuseCompressedData(List<String> others, List<InputFile> files) {
+    Set<String> read = files.stream().map(InputFile::name).collect(Collectors.toSet());
+    for (String name : others) {
+      if (Format.unpacked(name)
+          .filter(inner -> Format.ofPath(inner).isPresent() && !read.contains(inner))
+          .isPresent()) {
+        throw new DataException(
+            name
+                + " is compressed in a way that is not read; unpack it, or name the others with a glob");
+      }
+    }
   }
 
   private void noteLeftOut(List<String> names, String reason) {
