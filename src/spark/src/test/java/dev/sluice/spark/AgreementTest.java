@@ -39,6 +39,7 @@ class AgreementTest extends OnSpark {
       wide > 1234567890123456789012345.678909; wide = -1
       s = active; s != ''; s > é; s < 😀; s in [active, 😀]; s contains ctiv; s is not null
       note contains xxx; note >= note 1; digits > 8; digits = 7; digits = 007
+      digits > $8; digits != 2024-03-31; digits not in [true, 5%, 09:30]
       day < 2024-03-01; day in [2024-02-29, 1969-12-31]; at <= 2024-03-31; at = 2024-03-31
       at in [2024-03-31, 1969-12-31]; at > 2024-03-31T23:30:00; at contains 23:; clock > 2024-03-31T02:29
       wait > PT1S; term < P1Y2M; tags is null; tags contains b; place contains Oslo; extra is not null""";
@@ -49,7 +50,7 @@ class AgreementTest extends OnSpark {
       n != 0 AND 10 / n BETWEEN 1 AND 6; upper(s) = 'ACTIVE'; note RLIKE '^note -?1'; n < small
       price * 2 > total; big < 99999999999999999999 AND abs(n) > 1; year(at) = 2024; hour(at) = 23
       size(tags) > 1; place.zip > 100; extra['k'] = 1; length(bytes) = 1; bytes > X'01'
-      try_cast(digits AS INT) > 8; get_json_object(note, '$.a') = '1'; NULL; 1 = 1; day < current_date
+      try_cast(digits AS INT) > 8; get_json_object(note, '$.a') = '1'; CAST(NULL AS BOOLEAN); 1 = 1; day < current_date
       wait > INTERVAL 1 MINUTE; CASE WHEN flag THEN n > 1 ELSE s = 'closed' END""";
 
   private static List<Step> steps() {
