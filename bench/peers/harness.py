@@ -21,7 +21,7 @@ def median_of(work, budget, hopeless):
         times.append((time.perf_counter() - before) * 1000)
         rows = result if isinstance(result, int) else len(result)
         del result
-        spent = (time.perf_counter() - start) * 1000 >= (WANTED_RUNS if len(times) < WANTED_RUNS else 1) * budget
+        spent = (time.perf_counter() - start) * 1000 >= budget["mostMillis" if len(times) < WANTED_RUNS else "millis"]
         if spent or (len(times) >= 2 and min(times) >= hopeless):
             return statistics.median_low(times[len(times) // 2 :]), rows
 
@@ -46,7 +46,7 @@ def serve(engine, version, load, forms):
             try:
                 keys = load_keys(case["keys"]) if "keys" in case else None
                 ways = forms(case, load_table(case["table"]), keys, threads)
-                millis, rows = fastest(ways, job["budget"])
+                millis, rows = fastest(ways, case["budget"])
             except Exception as error:
                 print(f"{engine} failed on {case['name']}: {error}", file=sys.stderr)
                 continue

@@ -26,7 +26,7 @@ async function medianOf(work, budget, hopeless) {
     times.push(performance.now() - before);
     await freeFrames();
   } while (
-    performance.now() - start < (times.length < WANTED_RUNS ? WANTED_RUNS : 1) * budget &&
+    performance.now() - start < (times.length < WANTED_RUNS ? budget.mostMillis : budget.millis) &&
     (times.length < 2 || Math.min(...times) < hopeless)
   );
   const warm = times.slice(times.length >> 1).sort((a, b) => a - b);
@@ -73,7 +73,7 @@ async function serve() {
     if (!loaded.has(task.table)) loaded = new Map();
     for (const threads of task.threads) {
       try {
-        const best = await fastest(forms(task, load(task.table), task.keys && load(task.keys)), job.budget);
+        const best = await fastest(forms(task, load(task.table), task.keys && load(task.keys)), task.budget);
         const version = `nodejs-polars ${pl.version}`;
         console.log(JSON.stringify({ name: task.name, engine: "POLARS", version, threads, ...best, extras: {} }));
       } catch (error) {

@@ -1,5 +1,7 @@
 package dev.sluice.bench.engine;
 
+import dev.sluice.bench.suite.Case;
+import dev.sluice.bench.suite.Group;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,9 +10,9 @@ import java.util.concurrent.Callable;
 
 /**
  * How long to repeat a case: for {@code millis} and at least five times, but never starting another
- * run after five times {@code millis}. The scripts in {@code peers/} follow the same rule.
+ * run after {@code mostMillis}. The scripts in {@code peers/} follow the same rule.
  */
-public record Budget(int millis) implements Serializable {
+public record Budget(int millis, int mostMillis) implements Serializable {
 
   private static final int WANTED_RUNS = 5;
 
@@ -19,6 +21,20 @@ public record Budget(int millis) implements Serializable {
 
   /** A form is given up once two runs show it to be this many times slower than another. */
   private static final int FAR_BEHIND = 2;
+
+  /**
+   * A generated table has about an eighth of the others' rows, so its runs are that much shorter.
+   */
+  private static final int GENERATED_DIVISOR = 4;
+
+  public Budget(int millis) {
+    this(millis, WANTED_RUNS * millis);
+  }
+
+  /** The budget of one case. */
+  Budget of(Case c) {
+    return c.group() == Group.GENERATED ? new Budget(millis / GENERATED_DIVISOR, mostMillis) : this;
+  }
 
   /** The fastest of some ways to do the same work. */
   Timing fastest(List<Callable<Long>> forms) throws Exception {
@@ -53,7 +69,7 @@ public record Budget(int millis) implements Serializable {
 
   /** Whether to go on after this many runs, the first of which began at {@code startNanos}. */
   public boolean allowsAnother(int runs, long startNanos) {
-    return millisSince(startNanos) < (runs < WANTED_RUNS ? WANTED_RUNS : 1) * millis;
+    return millisSince(startNanos) < (runs < WANTED_RUNS ? mostMillis : millis);
   }
 
   /** The time since a reading of {@link System#nanoTime}. */

@@ -78,7 +78,7 @@ public final class DuckDbEngine extends JvmEngine {
         }
         forms.add(() -> run(query, counts, false));
       }
-      Budget.Timing timing = job.budget().fastest(forms);
+      Budget.Timing timing = job.budget().of(c).fastest(forms);
       return result(c, threads, version(connection), timing, Map.of());
     }
 

@@ -171,6 +171,7 @@ public record Launcher(Path root, Path peers, List<String> sluiceFlags) {
       task.put("table", job.data().file(c.table()).toString());
       task.put("counts", c.work() == Case.Work.COUNT);
       task.put("terms", c.terms());
+      task.put("budget", job.budget().of(c));
       task.put("columns", c.columns());
       if (job.engine() == Engine.POLARS) {
         List<String> queries = SqlDialect.POLARS.queries(c, job.data().schema(c.table()));
@@ -179,7 +180,7 @@ public record Launcher(Path root, Path peers, List<String> sluiceFlags) {
       c.keys().ifPresent(keys -> task.put("keys", job.data().file(keys.table()).toString()));
       cases.add(task);
     }
-    return JSON.writeValueAsBytes(Map.of("budget", job.budget().millis(), "cases", cases));
+    return JSON.writeValueAsBytes(Map.of("cases", cases));
   }
 
   private static void converse(ProcessBuilder command, byte[] job, Consumer<Measurement> results)

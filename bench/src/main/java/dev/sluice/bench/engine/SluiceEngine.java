@@ -45,7 +45,7 @@ final class SluiceEngine extends JvmEngine {
       try (BufferAllocator own = allocator.newChildAllocator(c.name(), 0, Long.MAX_VALUE);
           var work = new Workload(c, table, this::keyTable, threads, BATCH_ROWS, own)) {
         long rows = runUntilCompiled(work);
-        double millis = Jmh.medianMillis(work, job.budget());
+        double millis = Jmh.medianMillis(work, job.budget().of(c));
         Map<String, Double> extras = new HashMap<>();
         extras.put(Measurement.INPUT_ROWS, (double) table.rows().getRowCount());
         extras.put(Measurement.PEAK_MEMORY, (double) own.getPeakMemoryAllocation());

@@ -14,6 +14,7 @@ import dev.sluice.bench.report.Standing.Verdict;
 import dev.sluice.bench.suite.Case;
 import dev.sluice.bench.suite.Cases;
 import dev.sluice.bench.suite.Group;
+import dev.sluice.bench.suite.Term;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -101,6 +102,31 @@ class ReportTest {
   }
 
   @Test
+  void summarisesTheWorstCasesFirstAndEachFunctionGroup() {
+    var lacking = new Term.Sql("md5(a) < '8'", List.of("md5(a) < '8'"), List.of(), List.of());
+    List<Case> cases =
+        List.of(
+            generated("text", 1, new Term.Sql("upper(a) = 'X'")),
+            generated("text", 2, new Term.Sql("lower(a) = 'x'")),
+            generated("hashes", 1, lacking));
+    cases.forEach(c -> add(c.name(), SLUICE, 1, 10));
+    add("gen-text-01@5", POLARS, 1, 180);
+    add("gen-text-02@5", POLARS, 1, 5);
+    add("gen-hashes-01@5", DUCKDB, 1, 15);
+
+    assertThat(new Report(cases, List.of(1), results).summary().replaceAll(" +", " "))
+        .containsSubsequence(
+            "| gen-text-02@5 | 0.50× |",
+            "| gen-hashes-01@5 | 1.50× |",
+            "| gen-text-01@5 | 18.0× |",
+            "| generated | 1 | 3 | 2.38× | 1 |",
+            "seed 5",
+            "| text | 1 | 2 | 3.00× | 2×: met | 1 |",
+            "| hashes | 1 | 1 | 1.50× | 2×: **missed** | 0 |",
+            "Polars lacks a function of 1 of the 3 cases, and sits them out: gen-hashes-01.");
+  }
+
+  @Test
   void drawsAWellFormedChart() throws Exception {
     add("score-99", SLUICE, 1, 10);
     add("score-99", POLARS, 1, 40);
@@ -118,6 +144,12 @@ class ReportTest {
   void leavesColdRunsOutOfTheMedian() {
     assertThat(Budget.warmMedian(List.of(300.0, 200.0, 12.0, 10.0, 11.0))).isEqualTo(11);
     assertThat(Budget.warmMedian(List.of(300.0))).isEqualTo(300);
+  }
+
+  private static Case generated(String topic, int number, Term sql) {
+    String name = "gen-%s-0%d@5".formatted(topic, number);
+    return new Case(
+        name, Group.GENERATED, "t", List.of(sql), Case.Work.GATHER, null, List.of(), topic);
   }
 
   private Report report() {
