@@ -111,7 +111,7 @@ final class GeneratedColumns {
         TEXT,
         FEW,
         (_, r) -> {
-          String code = phrase(codeLength, "_", r);
+          String code = ascii(phrase(codeLength, "_", r));
           return code.substring(0, Math.min(code.length(), codeLength + r.nextInt(3)));
         });
     add("name", TEXT, MANY, (_, r) -> capitalised(word(r)) + " " + capitalised(word(r)));
@@ -130,11 +130,12 @@ final class GeneratedColumns {
         TEXT,
         MANY,
         (_, r) ->
-            word(r)
-                + (r.nextBoolean() ? r.nextInt(1000) : "." + word(r))
-                + "@"
-                + words.get(r.nextInt(12))
-                + pick(endings, r));
+            ascii(
+                word(r)
+                    + (r.nextBoolean() ? r.nextInt(1000) : "." + word(r))
+                    + "@"
+                    + words.get(r.nextInt(12))
+                    + pick(endings, r)));
     add(
         "padded",
         TEXT,
@@ -247,6 +248,11 @@ final class GeneratedColumns {
       word.append(letters.charAt(random.nextInt(letters.length())));
     }
     return word.toString();
+  }
+
+  /** For columns that meet a function which some peer counts in bytes, such as {@code instr}. */
+  private static String ascii(String text) {
+    return text.replace('é', 'e').replace('ü', 'u');
   }
 
   private static String capitalised(String word) {

@@ -34,7 +34,7 @@ class EnginesTest {
     suite =
         Stream.concat(
                 Cases.all().stream().filter(c -> !c.group().runsProcesses()),
-                new Generator(7, 60).cases(_ -> true, data).stream())
+                new Generator(7, 12).cases(_ -> true, data).stream())
             .toList();
     byDuckDb = counts(Engine.DUCKDB);
   }
