@@ -2,13 +2,16 @@ package dev.sluice;
 
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.gather.Gather;
 import dev.sluice.internal.predicate.Batch;
 import dev.sluice.internal.predicate.Blame;
 import dev.sluice.internal.predicate.Selector;
 import dev.sluice.internal.predicate.Tally;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -30,6 +33,9 @@ public final class BoundFilter {
   private final List<Integer> columns;
   private final List<Selector.Stage> stages;
 
+  /** The columns that are NULL in no kept row. */
+  private final BitSet neverNull = new BitSet();
+
   BoundFilter(List<Step> unbound, Schema schema, Settings settings) {
     this.schema = schema;
     this.settings = settings;
@@ -42,6 +48,26 @@ public final class BoundFilter {
         steps.stream()
             .map(step -> new Selector.Stage(step.predicate(), step.onMiss() != OnMiss.DROP))
             .toList();
+    steps.forEach(step -> noteNeverNull(step.condition(), false));
+  }
+
+  /** A leaf that reads a NULL is neither TRUE nor FALSE. */
+  private void noteNeverNull(Condition kept, boolean negated) {
+    List<Column> present =
+        switch (kept) {
+          case Condition.Compare compare -> List.of(compare.column());
+          case Condition.In in when !negated -> List.of(in.column());
+          case Condition.Match match -> List.of(match.column());
+          case Condition.InKeys keys when !negated -> keys.columns();
+          case Condition.IsNull test when negated -> List.of(test.column());
+          default -> List.of();
+        };
+    present.forEach(column -> neverNull.set(((Column.At) column).index()));
+    if (kept instanceof Condition.Not not) {
+      noteNeverNull(not.term(), !negated);
+    } else if (kept instanceof Condition.And and && !negated) {
+      and.terms().forEach(term -> noteNeverNull(term, false));
+    }
   }
 
   boolean isFor(Schema decoded) {
@@ -88,7 +114,40 @@ public final class BoundFilter {
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       BufferAllocator allocator) {
-    return select(batch, dictionaries).gather(batch, dictionaries, allocator);
+    return Filtered.of(
+        batch,
+        dictionaries,
+        settings,
+        allocator,
+        result -> applyInto(result, batch, dictionaries, allocator));
+  }
+
+  /** Fills a result whose vectors are empty. */
+  void applyInto(
+      Filtered result,
+      VectorSchemaRoot batch,
+      @Nullable DictionaryProvider dictionaries,
+      BufferAllocator allocator) {
+    Batch input = new Batch(schema, columns, batch, dictionaries);
+    int rows = input.rowCount();
+    boolean whole = batch.getFieldVectors().size() == schema.getFields().size();
+    IntPredicate noNulls = column -> neverNull.get(whole ? column : columns.get(column));
+    Selector run = new Selector(stages, input, null, rows);
+    if (Gather.gainsFromFusing(rows)) {
+      try (Gather gather = settings.gather(batch, dictionaries, allocator)) {
+        gather.alongWith(run.words(), run::newWorker);
+        if (run.halt() == null) {
+          result.fill(gather, selection(run, input, null), noNulls);
+          return;
+        }
+      }
+    } else {
+      run.finish(settings.workers());
+    }
+    Selection kept = selection(run, input, null);
+    try (Gather gather = settings.gather(batch, dictionaries, allocator)) {
+      result.fill(gather, kept, noNulls);
+    }
   }
 
   /** See {@link Filter#select(VectorSchemaRoot)}. */
@@ -134,8 +193,15 @@ public final class BoundFilter {
   }
 
   private Selection select(Batch batch, long @Nullable [] start) {
+    return selection(
+        new Selector(stages, batch, start, batch.rowCount()).finish(settings.workers()),
+        batch,
+        start);
+  }
+
+  private Selection selection(Selector first, Batch batch, long @Nullable [] start) {
     int rows = batch.rowCount();
-    Selector run = Selector.run(stages, batch, start, rows, settings.workers());
+    Selector run = first;
     Selector.Halt halt = run.halt();
     if (halt == null) {
       return new Selection(run.words(), rows, waterfall(run.tally(), rows), settings);
@@ -146,7 +212,7 @@ public final class BoundFilter {
           Spelling.step(halt.step(), step.expression()) + ": " + halt.error(), halt.row());
     }
     // Rows after the miss count for nothing, and some have been counted: run again without them.
-    run = Selector.run(stages, batch, start, halt.row() + 1, settings.workers());
+    run = new Selector(stages, batch, start, halt.row() + 1).finish(settings.workers());
     var miss =
         new Waterfall.KeyMiss(halt.step(), halt.row(), key(batch, step, halt.row()), step.onMiss());
     long[] words = step.onMiss() == OnMiss.CLEAR ? new long[run.words().length] : run.words();

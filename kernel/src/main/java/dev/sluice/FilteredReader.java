@@ -3,7 +3,6 @@ package dev.sluice;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
 import dev.sluice.internal.FirstFailure;
-import dev.sluice.internal.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -122,9 +121,9 @@ public final class FilteredReader extends ArrowReader {
 
     Run(Schema schema) {
       bound = filter.bind(schema, source);
-      rows = Vectors.create(schema, 0, allocator);
+      result = new Filtered(schema, allocator);
+      rows = result.rows();
       waterfall = bound.emptyWaterfall();
-      result = new Filtered(rows, waterfall);
       result.declare(schema.getFields(), source, allocator);
       dictionaries = filter.sharesBuffers() ? source : result.dictionaries();
     }
@@ -133,14 +132,13 @@ public final class FilteredReader extends ArrowReader {
       // Freed first, so that the allocator can hand the same, still cached, memory back.
       rows.clear();
       while (waterfall.miss() == null && source.loadNextBatch()) {
-        VectorSchemaRoot batch = source.getVectorSchemaRoot();
-        Selection kept = select(batch);
-        waterfall = waterfall.plus(kept.waterfall());
-        if (kept.count() > 0) {
-          kept.gatherInto(result, batch, source, allocator);
-          rows.setRowCount(kept.count());
+        apply(source.getVectorSchemaRoot());
+        waterfall = waterfall.plus(result.waterfall());
+        if (result.waterfall().finalCount() > 0) {
+          rows.setRowCount((int) result.waterfall().finalCount());
           return true;
         }
+        rows.clear();
       }
       Waterfall.KeyMiss miss = waterfall.miss();
       if (miss != null && miss.action() == OnMiss.CLEAR) {
@@ -149,9 +147,10 @@ public final class FilteredReader extends ArrowReader {
       return false;
     }
 
-    private Selection select(VectorSchemaRoot batch) {
+    private void apply(VectorSchemaRoot batch) {
       try {
-        return bound.select(batch, source);
+        result.declare(batch.getSchema().getFields(), source, allocator);
+        bound.applyInto(result, batch, source, allocator);
       } catch (DataException e) {
         throw e.after(waterfall.scannedRows());
       }

@@ -8,7 +8,6 @@ import dev.sluice.internal.Vectors;
 import dev.sluice.internal.column.Layouts;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.gather.Gather;
-import dev.sluice.internal.gather.Picks;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -189,22 +188,14 @@ public final class Selection {
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       BufferAllocator allocator) {
-    VectorSchemaRoot rows = Vectors.create(batch.getSchema(), count(), allocator);
-    Filtered result = new Filtered(rows, waterfall);
-    try {
-      gatherInto(result, batch, dictionaries, allocator);
-      if (dictionaries != null && settings.shareBuffers()) {
-        for (long id : result.dictionaries().getDictionaryIds()) {
-          Gather.share(
-              result.dictionaries().lookup(id).getVector(),
-              dictionaries.lookup(id).getVector(),
-              allocator);
-        }
-      }
-      return result;
-    } catch (RuntimeException | Error failure) {
-      result.close();
-      throw failure;
+    var _ = wordsFor(batch.getRowCount());
+    try (Gather gather = settings.gather(batch, dictionaries, allocator)) {
+      return Filtered.of(
+          batch,
+          dictionaries,
+          settings,
+          allocator,
+          result -> result.fill(gather, this, _ -> false));
     }
   }
 
@@ -218,26 +209,6 @@ public final class Selection {
       List<String> columns,
       BufferAllocator allocator) {
     return gather(Vectors.project(batch, columns), dictionaries, allocator);
-  }
-
-  void gatherInto(
-      Filtered target,
-      VectorSchemaRoot batch,
-      @Nullable DictionaryProvider dictionaries,
-      BufferAllocator allocator) {
-    Picks picks = new Picks(wordsFor(batch.getRowCount()), rowCount);
-    if (dictionaries != null) {
-      target.declare(batch.getSchema().getFields(), dictionaries, allocator);
-    }
-    Gather.into(
-        target.rows().getFieldVectors(),
-        batch.getFieldVectors(),
-        dictionaries,
-        target.dictionaries(),
-        picks,
-        allocator,
-        settings.workers(),
-        settings.shareBuffers());
   }
 
   Selection withRows(long[] rows) {

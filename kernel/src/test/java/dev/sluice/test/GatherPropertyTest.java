@@ -101,7 +101,7 @@ class GatherPropertyTest extends ArrowTest {
         });
   }
 
-  /** Small buffers share a block, and large ones move within theirs to meet a huge page. */
+  /** Small buffers share a block, and large ones come from the pool. */
   @ParameterizedTest
   @ValueSource(ints = {1, 63, 255, 257, 40_000, 300_000, 600_000, 1_048_575})
   void outputsOfEverySizeAreExactAndAligned(int kept) {

@@ -6,6 +6,7 @@ import dev.sluice.internal.Bits;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers a bitmap. Validity is mostly ones, so it fills the output with ones and clears the few
@@ -20,12 +21,15 @@ final class BitGather {
 
   private BitGather() {}
 
-  /** The target is whole words, and its bits past the last row are left clear. */
-  static void copy(MemorySegment source, Picks picks, MemorySegment target) {
+  /**
+   * The target is whole words, and its bits past the last row are left clear. Without a source, all
+   * others are set.
+   */
+  static void copy(@Nullable MemorySegment source, Picks picks, MemorySegment target) {
     target.fill((byte) -1);
     Scratch scratch = Scratch.ofThread();
     long[] zeros = scratch.borrowBitmap();
-    for (int morsel = 0; morsel < picks.morsels(); morsel++) {
+    for (int morsel = 0; source != null && morsel < picks.morsels(); morsel++) {
       int from = morsel * Picks.MORSEL_WORDS;
       int words = Math.min(picks.words().length - from, Picks.MORSEL_WORDS);
       if (picks.before(morsel + 1) > picks.before(morsel) && !Bits.isAllOnes(source, from, words)) {

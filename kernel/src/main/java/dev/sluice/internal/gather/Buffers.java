@@ -1,7 +1,6 @@
 package dev.sluice.internal.gather;
 
 import dev.sluice.internal.Segments;
-import dev.sluice.internal.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,6 @@ final class Buffers implements AutoCloseable {
   private final BufferAllocator allocator;
   private final List<ArrowBuf> owned = new ArrayList<>();
 
-  private final List<Runnable> chores = new ArrayList<>();
   private @Nullable ArrowBuf block;
   private long used;
 
@@ -43,21 +41,21 @@ final class Buffers implements AutoCloseable {
     if (bytes <= MOST_SHARED_BYTES) {
       return carve(bytes);
     }
-    ArrowBuf buffer = allocator.buffer(bytes);
+    ArrowBuf buffer = PagePool.allocate(allocator, bytes);
     owned.add(buffer);
-    long start = FreshPages.prepare(buffer.memoryAddress(), buffer.capacity(), bytes, chores);
     // The allocator may round up. What lies outside is stale memory, which no one should see.
-    return buffer.capacity() == bytes ? buffer : buffer.slice(start, bytes);
+    return buffer.capacity() == bytes ? buffer : buffer.slice(0, bytes);
   }
 
-  /**
-   * Maps the pages of the buffers allocated since the last call, which makes them faster to fill.
-   */
-  void mapPages(Workers workers) {
-    if (!chores.isEmpty()) {
-      workers.run(chores.size(), () -> chore -> chores.get(chore).run());
-      chores.clear();
+  /** Frees a buffer that {@link #allocate} gave, unless it shares its block. */
+  void release(ArrowBuf buffer) {
+    if (buffer.capacity() > MOST_SHARED_BYTES) {
+      buffer.close();
     }
+  }
+
+  long headroom() {
+    return allocator.getHeadroom();
   }
 
   private ArrowBuf carve(long bytes) {
@@ -100,6 +98,10 @@ final class Buffers implements AutoCloseable {
 
   @Override
   public void close() {
-    owned.forEach(ArrowBuf::close);
+    for (ArrowBuf buffer : owned) {
+      if (buffer.refCnt() > 0) {
+        buffer.close();
+      }
+    }
   }
 }

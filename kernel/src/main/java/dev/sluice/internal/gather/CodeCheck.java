@@ -11,6 +11,18 @@ import java.util.Arrays;
 final class CodeCheck {
   private CodeCheck() {}
 
+  static Flat flat(Values.Encoded column, FlatGather flats) {
+    int width = column.codes().width();
+    return new FixedFlat(
+        column.vector(),
+        width,
+        flats,
+        (rows, target) -> {
+          FixedGather.copy(rows.source(column.codes().data(), width, 0), width, rows, target);
+          check(column, rows, target);
+        });
+  }
+
   /**
    * Checks a morsel's indices once they are gathered. Only if one is out of range does it matter
    * which are NULL.
@@ -22,8 +34,7 @@ final class CodeCheck {
     Arrays.fill(inRange, 0);
     if (column.codeCount() > 0) {
       Bits.setRange(inRange, 0, rows.count);
-      new IntegerRange(0, column.codeCount() - 1L)
-          .keep(rows.target(gathered, width), width, rows.count, inRange);
+      new IntegerRange(0, column.codeCount() - 1L).keep(gathered, width, rows.count, inRange);
     }
     boolean allInRange = Bits.count(inRange, words) == rows.count;
     Scratch.ofThread().giveBack(inRange);

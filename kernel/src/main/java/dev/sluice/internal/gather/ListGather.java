@@ -15,24 +15,17 @@ final class ListGather {
 
   static void plan(Values.Sequences column, Level level, Output output) {
     long[] items = new long[Bits.words(column.items().length())];
-    level.first.once(column.vector(), () -> mark(column, level.picks, items));
-    OffsetGather offsets =
-        column instanceof Values.Lists lists
-            ? new OffsetGather(lists.offsets(), column.items().length(), level, output)
-            : null;
-    if (offsets != null) {
-      level.first.perMorsel(column.vector(), offsets::measure);
-    }
-    level.between(
+    level.pass.once(column.vector(), () -> mark(column, level.picks, items));
+    level.afterwards(
         column.vector(),
         () -> {
           Picks itemPicks = new Picks(items, column.items().length());
-          if (offsets != null) {
+          if (column instanceof Values.Lists lists) {
+            long size = Segments.integer(output.segment(1), lists.offsets().width(), output.length);
             // Fewer items than the lists' sizes add up to would mean that lists overlap.
-            Objects.checkFromToIndex(0, offsets.sum(), itemPicks.count());
-            level.second.perMorsel(column.vector(), offsets::copy);
+            Objects.checkFromToIndex(0, size, itemPicks.count());
           } else if (column instanceof Values.ListViews views) {
-            planViews(views, itemPicks, level, output);
+            gatherViews(views, itemPicks, level, output);
           }
           output.children.add(level.gatherChild(column.items(), itemPicks));
         });
@@ -57,10 +50,10 @@ final class ListGather {
    * Flips a bit at each end of a range and then fills between them, so no branch depends on a size.
    */
   private static void markLists(Values.Lists column, Picks picks, long[] items) {
-    MorselRows rows = new MorselRows(picks);
+    MorselRows rows = new MorselRows(picks.words(), picks.rowCount());
     int itemCount = column.items().length();
     for (int morsel = 0; morsel < picks.morsels(); morsel++) {
-      rows.moveTo(morsel);
+      rows.moveTo(morsel, picks);
       Ranges ranges = Ranges.of(rows, column.offsets().from(rows.firstRow));
       for (int i = 0; i < ranges.count(); i++) {
         flip(items, ranges.start(i), itemCount);
@@ -80,22 +73,18 @@ final class ListGather {
     Bits.setRange(items, (int) Objects.checkFromToIndex(from, to, itemCount), (int) to);
   }
 
-  private static void planViews(
+  private static void gatherViews(
       Values.ListViews column, Picks itemPicks, Level level, Output output) {
     Picks picks = level.picks;
     int width = column.offsets().width();
     MemorySegment offsets = output.add(level.buffers.allocate((long) picks.count() * width));
     MemorySegment sizes = output.add(level.buffers.allocate((long) picks.count() * width));
-    level.second.once(
-        column.vector(),
-        () -> {
-          int written = 0;
-          for (int row = picks.next(0); row < picks.rowCount(); row = picks.next(row + 1)) {
-            boolean present = Bits.get(column.validity(), row);
-            Segments.setInteger(
-                offsets, width, written, present ? itemPicks.rank((int) column.start(row)) : 0);
-            Segments.setInteger(sizes, width, written++, present ? column.sizes().get(row) : 0);
-          }
-        });
+    int written = 0;
+    for (int row = picks.next(0); row < picks.rowCount(); row = picks.next(row + 1)) {
+      boolean present = Bits.get(column.validity(), row);
+      Segments.setInteger(
+          offsets, width, written, present ? itemPicks.rank((int) column.start(row)) : 0);
+      Segments.setInteger(sizes, width, written++, present ? column.sizes().get(row) : 0);
+    }
   }
 }

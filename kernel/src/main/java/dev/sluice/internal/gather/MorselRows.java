@@ -22,25 +22,31 @@ final class MorselRows {
 
   int target;
 
-  private final Picks picks;
+  private final long[] bitmap;
+  private final int allRows;
   private final Scratch scratch = Scratch.ofThread();
   private boolean rowsDecoded;
   private boolean edgesDecoded;
   private int runs;
 
-  MorselRows(Picks picks) {
-    this.picks = picks;
+  MorselRows(long[] bitmap, int allRows) {
+    this.bitmap = bitmap;
+    this.allRows = allRows;
   }
 
-  void moveTo(int morsel) {
+  void moveTo(int morsel, Picks picks) {
+    moveTo(morsel, picks.before(morsel), picks.before(morsel + 1) - picks.before(morsel));
+  }
+
+  void moveTo(int morsel, int target, int count) {
     this.morsel = morsel;
     firstRow = morsel * Morsel.MAX_ROWS;
-    rowCount = Math.min(Morsel.MAX_ROWS, picks.rowCount() - firstRow);
-    target = picks.before(morsel);
-    count = picks.before(morsel + 1) - target;
+    rowCount = Math.min(Morsel.MAX_ROWS, allRows - firstRow);
+    this.target = target;
+    this.count = count;
     rowsDecoded = false;
     edgesDecoded = false;
-    runs = countRuns(picks.words(), firstWord(), Bits.words(rowCount), count / LONG_RUN);
+    runs = countRuns(bitmap, firstWord(), Bits.words(rowCount), count / LONG_RUN);
   }
 
   /** Stops counting once there are more than {@code most}. */
@@ -71,7 +77,7 @@ final class MorselRows {
       int words = Bits.words(rowCount);
       long previous = 0;
       for (int w = 0; w < words; w++) {
-        long word = picks.words()[firstWord() + w];
+        long word = bitmap[firstWord() + w];
         changes[w] = word ^ (word << 1 | previous >>> 63);
         previous = word;
       }
@@ -88,7 +94,7 @@ final class MorselRows {
   /** Each picked row, counted from {@link #firstRow}. */
   char[] rows() {
     if (!rowsDecoded) {
-      RowList.decode(picks.words(), firstWord(), Bits.words(rowCount), count, scratch.picked);
+      RowList.decode(bitmap, firstWord(), Bits.words(rowCount), count, scratch.picked);
       rowsDecoded = true;
     }
     return scratch.picked;
@@ -100,7 +106,7 @@ final class MorselRows {
 
   /** The bitmap of all morsels. */
   long[] bitmap() {
-    return picks.words();
+    return bitmap;
   }
 
   /**
@@ -109,6 +115,10 @@ final class MorselRows {
    */
   MemorySegment source(MemorySegment buffer, int width, int extra) {
     return buffer.asSlice((long) firstRow * width, (long) (rowCount + extra) * width);
+  }
+
+  boolean fits(MemorySegment buffer, int width) {
+    return ((long) target + count) * width <= buffer.byteSize();
   }
 
   /** This morsel's part of an output buffer, which no other thread writes to. */

@@ -8,94 +8,39 @@ import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.simd.OffsetVectors;
 import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers the offsets of strings and lists: first the size of each morsel's values, then their new
- * offsets.
- */
+/** Measures and copies a morsel's offsets. */
 final class OffsetGather {
-  private final Offsets source;
-  private final long limit;
-  private final MemorySegment ends;
+  /** Where the bytes of runs come from and go, which move while their offsets are at hand. */
+  record Bytes(MemorySegment source, MemorySegment target) {}
 
-  /**
-   * The size of each morsel's values at the next index, and after {@link #sum} where they start.
-   */
-  private final long[] starts;
+  private OffsetGather() {}
 
-  /** Adds the offsets buffer to an output. No offset may exceed {@code limit}. */
-  OffsetGather(Offsets source, long limit, Level level, Output output) {
-    this.source = source;
-    this.limit = limit;
-    starts = new long[level.picks.morsels() + 1];
-    MemorySegment target =
-        output.add(level.buffers.allocate((level.picks.count() + 1L) * source.width()));
-    Segments.setInteger(target, source.width(), 0, 0);
-    ends = target.asSlice(source.width());
-  }
-
-  /** Finishes measuring, and returns the size of all values. */
-  long sum() {
-    for (int i = 1; i < starts.length; i++) {
-      starts[i] += starts[i - 1];
-    }
-    return Objects.checkFromToIndex(starts[starts.length - 1], limit, limit);
-  }
-
-  long start(int morsel) {
-    return starts[morsel];
-  }
-
-  /** A morsel's offsets in the input, one more than it has rows. */
-  Offsets source(MorselRows rows) {
-    return new Offsets(rows.source(source.segment(), source.width(), 1), source.width());
-  }
-
-  /** Where the ends of a morsel's values go. */
-  MemorySegment target(MorselRows rows) {
-    return rows.target(ends, source.width());
-  }
-
-  void measure(MorselRows rows) {
-    Ranges ranges = Ranges.of(rows, source(rows));
-    long size = 0;
-    long signs = 0;
-    for (int i = 0; i < ranges.count(); i++) {
-      long length = ranges.end(i) - ranges.start(i);
-      size += length;
-      signs |= length;
-    }
-    Offsets.checkAscending(signs);
-    setSize(rows.morsel, size);
-  }
-
-  void setSize(int morsel, long size) {
-    Offsets.checkAscending(size);
-    starts[morsel + 1] = size;
-  }
-
-  /** Takes the values of a run or row, while its offsets are in the L1 cache. */
-  @FunctionalInterface
-  interface Mover {
-    void move(long from, long to, long size);
-  }
-
-  /** Writes a morsel's offsets. */
-  void copy(MorselRows rows) {
-    copy(rows, (_, _, _) -> {});
-  }
-
-  void copy(MorselRows rows, Mover mover) {
-    Offsets offsets = source(rows);
-    MemorySegment target = target(rows);
-    long end = start(rows.morsel);
+  /** The size of the picked values. */
+  static long measure(MorselRows rows, Offsets offsets) {
     if (!rows.hasLongRuns()) {
-      copyRows(Ranges.of(rows, offsets), offsets.width(), end, target, mover);
-      return;
+      return addLengths(offsets, rows.rows(), rows.count, null, 0);
+    }
+    char[] edges = rows.edges();
+    long size = 0;
+    for (int run = 0; run < rows.runs(); run++) {
+      long length = offsets.get(edges[2 * run + 1]) - offsets.get(edges[2 * run]);
+      size += length;
+      Offsets.checkAscending(length | size);
+    }
+    return size;
+  }
+
+  /** Writes the new ends of the picked values, and returns their size. */
+  static long copy(
+      MorselRows rows, Offsets offsets, Offsets ends, long start, @Nullable Bytes bytes) {
+    if (!rows.hasLongRuns()) {
+      return addLengths(offsets, rows.rows(), rows.count, ends.segment(), start) - start;
     }
     char[] edges = rows.edges();
     boolean vectors = offsets.width() == Integer.BYTES && Simd.suits(rows.rowCount);
+    long end = start;
     int written = 0;
     for (int run = 0; run < rows.runs(); run++) {
       int first = edges[2 * run];
@@ -104,15 +49,20 @@ final class OffsetGather {
       long shift = end - from;
       int done =
           vectors
-              ? OffsetVectors.shift(offsets.segment(), first, count, (int) shift, target, written)
+              ? OffsetVectors.shift(
+                  offsets.segment(), first, count, (int) shift, ends.segment(), written)
               : 0;
       Offsets.checkAscending(done);
-      shift(offsets, first + done, count - done, shift, target, written + done);
+      shift(offsets, first + done, count - done, shift, ends.segment(), written + done);
       long size = offsets.get(first + count) - from;
-      mover.move(from, end, size);
+      if (bytes != null) {
+        MemorySegment.copy(bytes.source(), from, bytes.target(), end, size);
+      }
       end += size;
+      Offsets.checkAscending(size | end);
       written += count;
     }
+    return end - start;
   }
 
   private static void shift(
@@ -124,20 +74,36 @@ final class OffsetGather {
     }
   }
 
-  private static void copyRows(
-      Ranges rows, int width, long start, MemorySegment targetSegment, Mover mover) {
-    MemorySegment target = Segments.local(targetSegment);
+  /** Adds the lengths of some rows to a start, and writes each sum if there is a place for it. */
+  private static long addLengths(
+      Offsets offsets, char[] rows, int count, @Nullable MemorySegment sums, long start) {
+    MemorySegment bounds = Segments.local(offsets.segment());
+    MemorySegment ends = Segments.local(sums != null ? sums : MemorySegment.NULL);
     long end = start;
-    for (int i = 0; i < rows.count(); i++) {
-      long from = rows.start(i);
-      long size = rows.end(i) - from;
-      mover.move(from, end, size);
-      end += size;
-      if (width == Integer.BYTES) {
-        target.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
-      } else {
-        target.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+    long signs = 0;
+    if (offsets.width() == Integer.BYTES) {
+      for (int i = 0; i < count; i++) {
+        long pair = bounds.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
+        long length = (pair >> Integer.SIZE) - (int) pair;
+        signs |= length;
+        end += length;
+        if (sums != null) {
+          ends.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+        }
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        long length =
+            bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8)
+                - bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i]);
+        end += length;
+        signs |= length | end;
+        if (sums != null) {
+          ends.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+        }
       }
     }
+    Offsets.checkAscending(signs);
+    return end;
   }
 }

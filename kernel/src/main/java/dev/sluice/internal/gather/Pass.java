@@ -35,7 +35,7 @@ final class Pass {
         .run(
             whole.size() + morsels,
             () -> {
-              MorselRows rows = new MorselRows(picks);
+              MorselRows rows = new MorselRows(picks.words(), picks.rowCount());
               return task -> {
                 if (task < whole.size()) {
                   guarded(whole.get(task).column(), whole.get(task).work());
@@ -48,7 +48,7 @@ final class Pass {
 
   private void runMorsel(int morsel, MorselRows rows) {
     if (picks.before(morsel + 1) > picks.before(morsel)) {
-      rows.moveTo(morsel);
+      rows.moveTo(morsel, picks);
       for (Job<Consumer<MorselRows>> job : perMorsel) {
         try {
           job.work().accept(rows);

@@ -5,7 +5,7 @@ import dev.sluice.internal.Bits;
 import org.jspecify.annotations.Nullable;
 
 /** The rows to gather from a vector, as a bitmap, with the number picked before each morsel. */
-public final class Picks {
+final class Picks {
   static final int MORSEL_WORDS = Morsel.MAX_ROWS / Long.SIZE;
 
   private final long[] words;
@@ -13,7 +13,7 @@ public final class Picks {
   private final int[] before;
   private int @Nullable [] ranks;
 
-  public Picks(long[] words, int rowCount) {
+  Picks(long[] words, int rowCount) {
     this.words = words;
     this.rowCount = rowCount;
     before = new int[Math.ceilDiv(rowCount, Morsel.MAX_ROWS) + 1];

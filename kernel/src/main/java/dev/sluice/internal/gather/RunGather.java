@@ -10,7 +10,7 @@ final class RunGather {
   private RunGather() {}
 
   static void plan(Values.Runs column, Level level, Output output) {
-    level.between(
+    level.afterwards(
         column.vector(),
         () -> {
           Picks runs = usedRuns(column, level.picks);

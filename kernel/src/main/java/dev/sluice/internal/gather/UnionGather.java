@@ -6,9 +6,6 @@ import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.complex.DenseUnionVector;
-import org.apache.arrow.vector.complex.UnionVector;
 
 /**
  * Gathers unions. The members of a sparse one have its rows; those of a dense one have their own.
@@ -17,15 +14,10 @@ final class UnionGather {
   private UnionGather() {}
 
   static void plan(Values.Unions column, Level level, Output output) {
-    ArrowBuf types =
-        column.vector() instanceof DenseUnionVector dense
-            ? dense.getTypeBuffer()
-            : ((UnionVector) column.vector()).getTypeBuffer();
-    level.addFixed(column.vector(), types, Byte.BYTES, output);
     if (column.offsets() == null) {
-      column.members().forEach(member -> output.children.add(level.add(member)));
+      column.members().forEach(member -> output.children.add(level.add(member, false)));
     } else {
-      level.between(column.vector(), () -> gatherDense(column, level, output));
+      level.afterwards(column.vector(), () -> gatherDense(column, level, output));
     }
   }
 

@@ -24,7 +24,7 @@ final class ViewGather {
   /** The sizes of the buffers, and then 0 for every index that is out of range. */
   private final long[] sizes;
 
-  private ViewGather(Values.Views column) {
+  ViewGather(Values.Views column) {
     this.column = column;
     sizes =
         Arrays.copyOf(
@@ -32,18 +32,14 @@ final class ViewGather {
             column.buffers().size() + 1);
   }
 
+  static Flat flat(Values.Views column, FlatGather flats) {
+    return new FixedFlat(column.vector(), WIDTH, flats, new ViewGather(column)::checkAndCopy);
+  }
+
+  /** Plans the buffers that the views point into. */
   static void plan(Values.Views column, Level level, Output output) {
-    ViewGather gather = new ViewGather(column);
-    if (level.slices()) {
-      level.addFixed(column.vector(), column.vector().getDataBuffer(), WIDTH, output);
-      level.first.perMorsel(column.vector(), rows -> gather.checkAndCopy(rows, null));
-    } else {
-      MemorySegment target = output.add(level.buffers.allocate((long) level.picks.count() * WIDTH));
-      level.first.perMorsel(
-          column.vector(), rows -> gather.checkAndCopy(rows, rows.target(target, WIDTH)));
-    }
     if (!level.mayShare) {
-      level.between(column.vector(), () -> ViewBytes.copy(column, level, output));
+      level.afterwards(column.vector(), () -> ViewBytes.copy(column, level, output));
       return;
     }
     for (ArrowBuf buffer : ((BaseVariableWidthViewVector) column.vector()).getDataBuffers()) {
@@ -55,7 +51,7 @@ final class ViewGather {
    * Checks a morsel's picked views while copying them, when the processor is waiting for memory
    * anyway.
    */
-  private void checkAndCopy(MorselRows rows, @Nullable MemorySegment target) {
+  void checkAndCopy(MorselRows rows, @Nullable MemorySegment target) {
     MemorySegment views = rows.source(column.views(), WIDTH, 0);
     if (Prefetch.pays(rows.count, views.byteSize())) {
       Prefetch.rows(views, WIDTH, rows.rows(), rows.count);

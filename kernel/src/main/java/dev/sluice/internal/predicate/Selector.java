@@ -37,7 +37,11 @@ public final class Selector {
   private final Queue<Tally> tallies = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Halt halt;
 
-  private Selector(List<Stage> stages, Batch batch, long @Nullable [] start, int endRow) {
+  /**
+   * Prepares to test the rows before {@code endRow} that are in {@code start}, or all of those if
+   * it is null.
+   */
+  public Selector(List<Stage> stages, Batch batch, long @Nullable [] start, int endRow) {
     this.stages = stages;
     this.batch = batch;
     this.start = start;
@@ -45,14 +49,15 @@ public final class Selector {
     this.words = new long[Bits.words(batch.rowCount())];
   }
 
-  /**
-   * Tests the rows before {@code endRow} that are in {@code start}, or all of those if it is null.
-   */
-  public static Selector run(
-      List<Stage> stages, Batch batch, long @Nullable [] start, int endRow, Workers workers) {
-    Selector run = new Selector(stages, batch, start, endRow);
-    workers.run(Window.count(endRow), () -> run.new Worker());
-    return run;
+  /** Tests every morsel. */
+  public Selector finish(Workers workers) {
+    workers.run(Window.count(endRow), this::newWorker);
+    return this;
+  }
+
+  /** Lets one thread test morsels, by their number. Each must be tested once, in any order. */
+  public IntConsumer newWorker() {
+    return new Worker();
   }
 
   /** A bit for each row of the batch, set if it is kept. */

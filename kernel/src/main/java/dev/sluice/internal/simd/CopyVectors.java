@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.sluice.internal.Segments;
+import dev.sluice.internal.column.Offsets;
 import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
@@ -14,103 +15,113 @@ import jdk.incubator.vector.VectorSpecies;
 public final class CopyVectors {
   public static final int BLOCK = 16;
 
-  /** The most that a copy reads and writes past the end of a string. */
-  public static final int MAX_EXCESS = 4 * BLOCK;
-
-  /** The longest string that {@link #copyStrings} takes. */
+  /** The widest span of {@link #copyStrings}. */
   public static final int MAX_SHORT = 3 * BLOCK;
 
-  /** A note holds a string's length in this many low bits, and its start above them. */
-  public static final int LENGTH_BITS = 10;
+  /** The longest string that {@link #copyLongStrings} takes. The system's copy suits the others. */
+  public static final int MAX_LONG = 64 * BLOCK;
 
   private static final VectorSpecies<Byte> BLOCKS = ByteVector.SPECIES_128;
 
   private CopyVectors() {}
 
   /**
-   * Copies the strings of the first {@code count} notes, and replaces each note with the end of its
-   * copy. Each takes as many blocks as the longest needs, so that no branch depends on its length.
+   * Copies {@code span} bytes from the start of each listed string, and writes the end of its copy.
    *
-   * @param wide whether a note takes eight bytes, not four
-   * @param written where the first goes in {@code target}
+   * @param written where the first goes in the target
+   * @return the index of the first string that is longer, or {@code to}
    */
-  public static void copyStrings(
+  public static int copyStrings(
+      Offsets offsets,
       MemorySegment dataSegment,
-      MemorySegment noteSegment,
-      boolean wide,
-      int count,
-      int longest,
+      char[] rows,
+      int from,
+      int to,
+      int span,
+      Offsets newOffsets,
       MemorySegment targetSegment,
       long written) {
+    MemorySegment bounds = Segments.local(offsets.segment());
     MemorySegment data = Segments.local(dataSegment);
-    MemorySegment notes = Segments.local(noteSegment);
+    MemorySegment ends = Segments.local(newOffsets.segment());
     MemorySegment target = Segments.local(targetSegment);
+    boolean wide = offsets.width() == Long.BYTES;
     long end = written;
-    for (int i = 0; i < count; i++) {
-      long note =
-          wide
-              ? notes.get(JAVA_LONG_UNALIGNED, 8L * i)
-              : Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
-      long start = note >>> LENGTH_BITS;
+    for (int i = from; i < to; i++) {
+      long first = bounds.get(JAVA_LONG_UNALIGNED, (wide ? 8L : 4L) * rows[i]);
+      long start = wide ? first : (int) first;
+      long length =
+          (wide ? bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) : first >> 32) - start;
+      if (Long.compareUnsigned(length, span) > 0) {
+        return i;
+      }
       ByteVector.fromMemorySegment(BLOCKS, data, start, LITTLE_ENDIAN)
           .intoMemorySegment(target, end, LITTLE_ENDIAN);
-      if (longest > BLOCK) {
+      if (span > BLOCK) {
         ByteVector.fromMemorySegment(BLOCKS, data, start + BLOCK, LITTLE_ENDIAN)
             .intoMemorySegment(target, end + BLOCK, LITTLE_ENDIAN);
-        if (longest > 2 * BLOCK) {
+        if (span > 2 * BLOCK) {
           ByteVector.fromMemorySegment(BLOCKS, data, start + 2 * BLOCK, LITTLE_ENDIAN)
               .intoMemorySegment(target, end + 2 * BLOCK, LITTLE_ENDIAN);
         }
       }
-      end += note & ((1 << LENGTH_BITS) - 1);
+      end += length;
       if (wide) {
-        notes.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+        ends.set(JAVA_LONG_UNALIGNED, 8L * i, end);
       } else {
-        notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+        ends.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
       }
     }
+    return to;
   }
 
-  /** As {@link #copyStrings}, for strings of any length, four blocks at a time. */
-  public static void copyLongerStrings(
+  /** As {@link #copyStrings}, four blocks at a time for as long as each string needs. */
+  public static int copyLongStrings(
+      Offsets offsets,
       MemorySegment dataSegment,
-      MemorySegment noteSegment,
-      boolean wide,
-      int count,
+      char[] rows,
+      int from,
+      int to,
+      Offsets newOffsets,
       MemorySegment targetSegment,
       long written) {
+    MemorySegment bounds = Segments.local(offsets.segment());
     MemorySegment data = Segments.local(dataSegment);
-    MemorySegment notes = Segments.local(noteSegment);
+    MemorySegment ends = Segments.local(newOffsets.segment());
     MemorySegment target = Segments.local(targetSegment);
-    // Unlike a constant, this step gives the short inner loop no set-up.
-    long step = 4L * BLOCK * Integer.signum(count);
+    boolean wide = offsets.width() == Long.BYTES;
     long end = written;
-    for (int i = 0; i < count; i++) {
-      long note =
-          wide
-              ? notes.get(JAVA_LONG_UNALIGNED, 8L * i)
-              : Integer.toUnsignedLong(notes.get(JAVA_INT_UNALIGNED, 4L * i));
-      long from = note >>> LENGTH_BITS;
-      long to = end;
-      end += note & ((1 << LENGTH_BITS) - 1);
+    // Unlike a constant, this step gives the short inner loop no set-up.
+    long step = 4L * BLOCK * Integer.signum(to);
+    for (int i = from; i < to; i++) {
+      long first = bounds.get(JAVA_LONG_UNALIGNED, (wide ? 8L : 4L) * rows[i]);
+      long start = wide ? first : (int) first;
+      long length =
+          (wide ? bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) : first >> 32) - start;
+      if (Long.compareUnsigned(length, MAX_LONG) > 0) {
+        return i;
+      }
+      long at = end;
+      end += length;
       do {
-        ByteVector.fromMemorySegment(BLOCKS, data, from, LITTLE_ENDIAN)
-            .intoMemorySegment(target, to, LITTLE_ENDIAN);
-        ByteVector.fromMemorySegment(BLOCKS, data, from + BLOCK, LITTLE_ENDIAN)
-            .intoMemorySegment(target, to + BLOCK, LITTLE_ENDIAN);
-        ByteVector.fromMemorySegment(BLOCKS, data, from + 2 * BLOCK, LITTLE_ENDIAN)
-            .intoMemorySegment(target, to + 2 * BLOCK, LITTLE_ENDIAN);
-        ByteVector.fromMemorySegment(BLOCKS, data, from + 3 * BLOCK, LITTLE_ENDIAN)
-            .intoMemorySegment(target, to + 3 * BLOCK, LITTLE_ENDIAN);
-        from += step;
-        to += step;
-      } while (to < end);
+        ByteVector.fromMemorySegment(BLOCKS, data, start, LITTLE_ENDIAN)
+            .intoMemorySegment(target, at, LITTLE_ENDIAN);
+        ByteVector.fromMemorySegment(BLOCKS, data, start + BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, at + BLOCK, LITTLE_ENDIAN);
+        ByteVector.fromMemorySegment(BLOCKS, data, start + 2 * BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, at + 2 * BLOCK, LITTLE_ENDIAN);
+        ByteVector.fromMemorySegment(BLOCKS, data, start + 3 * BLOCK, LITTLE_ENDIAN)
+            .intoMemorySegment(target, at + 3 * BLOCK, LITTLE_ENDIAN);
+        start += step;
+        at += step;
+      } while (at < end);
       if (wide) {
-        notes.set(JAVA_LONG_UNALIGNED, 8L * i, end);
+        ends.set(JAVA_LONG_UNALIGNED, 8L * i, end);
       } else {
-        notes.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
+        ends.set(JAVA_INT_UNALIGNED, 4L * i, (int) end);
       }
     }
+    return to;
   }
 
   /**
