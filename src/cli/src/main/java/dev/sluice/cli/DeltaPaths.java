@@ -8,6 +8,7 @@ import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 
@@ -27,8 +28,8 @@ final class DeltaPaths {
     }
   }
 
-  static Source open(String path, BufferAllocator allocator) throws IOException {
-    return DeltaTable.require(Storage.anywhere(), path).open(allocator);
+  static Source open(String path, ZoneId zone, BufferAllocator allocator) throws IOException {
+    return DeltaTable.require(Storage.anywhere(), path).open(zone, allocator);
   }
 
   static Output output(String path, List<String> partitionColumns) {

@@ -148,7 +148,7 @@ record ReadFlags(Arguments arguments, Streams streams, BufferAllocator allocator
         .options(options.build())
         .threads(threads())
         .standardInput(streams.in())
-        .deltaReader(path -> DeltaPaths.open(path, allocator));
+        .deltaReader(path -> DeltaPaths.open(path, StepFlags.zone(arguments), allocator));
   }
 
   private ReadOptions.Builder cellOptions() {

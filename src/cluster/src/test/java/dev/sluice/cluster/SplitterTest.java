@@ -22,7 +22,11 @@ class SplitterTest {
               .mapToObj(
                   i ->
                       new SourceFile(
-                          i + (random.nextBoolean() ? ".csv" : ""), random.nextInt(2000), 0, ""))
+                          i + (random.nextBoolean() ? ".csv" : ""),
+                          random.nextInt(2000),
+                          0,
+                          "",
+                          ""))
               .toList();
       List<List<Piece>> tasks = splitter.split(files, file -> !file.path().endsWith(".csv"));
 

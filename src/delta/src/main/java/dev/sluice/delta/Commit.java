@@ -12,6 +12,7 @@ import io.delta.kernel.internal.TransactionImpl;
 import io.delta.kernel.internal.actions.Format;
 import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.actions.Protocol;
+import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.commit.DefaultFileSystemManagedTableOnlyCommitter;
 import io.delta.kernel.internal.fs.Path;
 import io.delta.kernel.internal.tablefeatures.TableFeature;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -77,7 +79,9 @@ final class Commit {
     return metadata.getSchema();
   }
 
-  /** A table that is replaced keeps its id, and the settings that its protocol may rely on. */
+  /**
+   * A replaced table keeps its id, its constraints, and the settings that its protocol may need.
+   */
   private Metadata fresh(TableDefinition definition) {
     Map<String, String> properties = new HashMap<>(DEFAULTS);
     if (base != null) {
@@ -86,6 +90,9 @@ final class Commit {
     }
     properties.putAll(definition.properties());
     StructType schema = DeltaTypes.toDelta(definition.schema().getFields(), null);
+    if (base != null) {
+      schema = NotNull.kept(schema, base.snapshot().getSchema());
+    }
     if (needsMapping(schema)) {
       properties.putAll(MAPPING_BY_NAME);
     }
@@ -145,17 +152,37 @@ final class Commit {
   /**
    * Commits as the version right after the base, or not at all.
    *
+   * @param records by domain, with null for one to remove
    * @return the new version
    */
-  long run(List<Row> addedFiles, Map<String, String> records) throws IOException {
+  long run(List<Row> addedFiles, Set<DataFile.Id> withdrawn, Map<String, @Nullable String> records)
+      throws IOException {
     TransactionImpl transaction =
         transaction(
             protocol(
-                records.isEmpty() ? List.of() : List.of(TableFeatures.DOMAIN_METADATA_W_FEATURE)));
-    records.forEach(transaction::addDomainMetadata);
+                records.isEmpty() ? List.of() : List.of(TableFeatures.DOMAIN_METADATA_W_FEATURE)),
+            replaces || !withdrawn.isEmpty());
+    records.forEach(
+        (domain, text) -> {
+          if (text == null) {
+            transaction.removeDomainMetadata(domain);
+          } else {
+            transaction.addDomainMetadata(domain, text);
+          }
+        });
+    List<Row> fileActions = new ArrayList<>(addedFiles);
+    if (base != null && !withdrawn.isEmpty()) {
+      base.forEachFile(
+          file -> {
+            if (withdrawn.contains(new DataFile(file).id())) {
+              Row removal = file.toRemoveFileRow(/* dataChange= */ true, Optional.empty());
+              fileActions.add(SingleAction.createRemoveFileSingleAction(removal));
+            }
+          });
+    }
     TransactionCommitResult result;
     try {
-      var actions = Utils.toCloseableIterator(addedFiles.iterator());
+      var actions = Utils.toCloseableIterator(fileActions.iterator());
       result = transaction.commit(log, CloseableIterable.inMemoryIterable(actions));
     } catch (KernelException e) {
       if (e.getCause() instanceof CommitFailedException failure && failure.isConflict()) {
@@ -167,7 +194,12 @@ final class Commit {
     return result.getVersion();
   }
 
-  private TransactionImpl transaction(Protocol protocol) {
+  private TransactionImpl transaction(Protocol protocol, boolean removesFiles) {
+    Optional<Metadata> newMetadata =
+        removesFiles && TableConfig.CHANGE_DATA_FEED_ENABLED.fromMetadata(metadata)
+            ? Optional.of(withFeedHidden(metadata))
+            : Optional.of(metadata)
+                .filter(m -> base == null || !m.equals(base.snapshot().getMetadata()));
     var snapshot = Optional.ofNullable(base).map(DeltaTable::snapshot);
     Operation operation =
         base == null
@@ -180,7 +212,7 @@ final class Commit {
         "Sluice",
         operation,
         Optional.of(protocol).filter(p -> base == null || !p.equals(base.snapshot().getProtocol())),
-        Optional.of(metadata).filter(m -> base == null || !m.equals(base.snapshot().getMetadata())),
+        newMetadata,
         DefaultFileSystemManagedTableOnlyCommitter.INSTANCE,
         /* transaction id */ Optional.empty(),
         /* clustering columns */ Optional.empty(),
@@ -189,11 +221,37 @@ final class Commit {
         System::currentTimeMillis);
   }
 
+  /**
+   * With a change data feed, Kernel refuses to add and remove files in one commit, lest rows move
+   * between them. Here whole files go and come, which the feed's readers take for deletes and
+   * inserts. So Kernel is not shown the property, while the log keeps it.
+   */
+  private static Metadata withFeedHidden(Metadata metadata) {
+    Map<String, String> shown = new HashMap<>(metadata.getConfiguration());
+    shown.remove(TableConfig.CHANGE_DATA_FEED_ENABLED.getKey());
+    return new Metadata(
+        metadata.getId(),
+        metadata.getName(),
+        metadata.getDescription(),
+        metadata.getFormat(),
+        metadata.getSchemaString(),
+        metadata.getSchema(),
+        metadata.getPartitionColumns(),
+        metadata.getCreatedTime(),
+        metadata.getConfigurationMapValue()) {
+      @Override
+      public Map<String, String> getConfiguration() {
+        return shown;
+      }
+    };
+  }
+
+  /** Kernel deletes expired commits only with a checkpoint of what it has loaded as the latest. */
   private void checkpointIfDue(TransactionCommitResult result) {
     for (PostCommitHook hook : result.getPostCommitHooks()) {
       try {
         if (hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT) {
-          hook.threadSafeInvoke(log);
+          log.snapshot(null).writeCheckpoint(log);
         }
       } catch (IOException | RuntimeException _) {
         // The commit stands. A checkpoint only saves time, and the next one covers these versions.

@@ -40,6 +40,11 @@ public final class DataFile implements Serializable {
     }
   }
 
+  /**
+   * What Delta tells a table's files apart by. A file gets another when rows are deleted from it.
+   */
+  public record Id(String path, String deletionId) {}
+
   DataFile(AddFile action) {
     path = action.getPath();
     size = action.getSize();
@@ -51,6 +56,11 @@ public final class DataFile implements Serializable {
   /** Its path as the log has it: a URI, which is usually relative to the table. */
   public String path() {
     return path;
+  }
+
+  /** Its path and its deletion vector. */
+  public Id id() {
+    return new Id(path, deletionId());
   }
 
   /** Its length in bytes. */

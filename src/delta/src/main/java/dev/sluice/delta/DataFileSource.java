@@ -16,6 +16,7 @@ import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorStoredBitmap;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,17 +33,19 @@ final class DataFileSource implements Source {
   private final TableLayout table;
   private final DataFile file;
   private final Reshaper reshaper;
+  private final Reshaper partitionValues;
   private final long[] deletedRows;
   private final ParquetSource parquet;
 
   /** For each of the table's columns, its index in the file, or -1. */
   private final int[] ownColumns;
 
-  DataFileSource(Log log, TableLayout table, DataFile file, BufferAllocator allocator)
+  DataFileSource(Log log, TableLayout table, DataFile file, ZoneId zone, BufferAllocator allocator)
       throws IOException {
     this.table = table;
     this.file = file;
     reshaper = new Reshaper(allocator);
+    partitionValues = new Reshaper(allocator, zone);
     deletedRows = deletedRows(log, file.deletions());
     parquet = open(log.storage(), allocator);
     ownColumns = new int[table.schema().getFields().size()];
@@ -209,7 +212,7 @@ final class DataFileSource implements Source {
 
     /** A partition column's value, or NULL for a column that is younger than the file. */
     private FieldVector constant(int column, int rowCount) {
-      return reshaper.constant(
+      return partitionValues.constant(
           wanted(column), file.partitionValue(stored(column).getName()), rowCount);
     }
   }

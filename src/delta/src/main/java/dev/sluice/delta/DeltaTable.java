@@ -8,22 +8,27 @@ import dev.sluice.formats.Source;
 import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.Lookahead;
 import dev.sluice.formats.storage.Storage;
-import io.delta.kernel.TableManager;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.checkpoints.Checkpointer;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -54,7 +59,13 @@ public final class DeltaTable {
           case NAME -> DeltaTypes.toArrow(snapshot.getSchema(), Naming.PHYSICAL);
           case ID -> DeltaTypes.toArrow(snapshot.getSchema(), Naming.PHYSICAL_WITH_IDS);
         };
-    layout = new TableLayout(log.path(), schema, storedSchema, snapshot.getPartitionColumnNames());
+    layout =
+        new TableLayout(
+            log.path(),
+            schema,
+            storedSchema,
+            snapshot.getPartitionColumnNames(),
+            NotNull.paths(snapshot.getSchema()));
   }
 
   /**
@@ -76,8 +87,7 @@ public final class DeltaTable {
 
   private static Optional<DeltaTable> latest(Log log) {
     try {
-      var snapshot = (SnapshotImpl) TableManager.loadSnapshot(LogFiles.ROOT).build(log);
-      return Optional.of(new DeltaTable(log, snapshot));
+      return Optional.of(new DeltaTable(log, log.snapshot(null)));
     } catch (TableNotFoundException e) {
       return Optional.empty();
     }
@@ -87,6 +97,39 @@ public final class DeltaTable {
   public static DeltaTable require(Storage storage, String path) throws IOException {
     return find(storage, path)
         .orElseThrow(() -> new NoSuchFileException(path, null, "no Delta table is there"));
+  }
+
+  /** The table at an earlier version, unless its log has been cleaned of that. */
+  public Optional<DeltaTable> at(long version) throws IOException {
+    return log.call(
+        () -> {
+          boolean canReplay =
+              log.commit(version).isPresent()
+                  && (log.commit(0).isPresent()
+                      || Checkpointer.findLastCompleteCheckpointBefore(
+                              log, snapshot.getLogPath(), version + 1)
+                          .isPresent());
+          return canReplay
+              ? Optional.of(new DeltaTable(log, log.snapshot(version)))
+              : Optional.empty();
+        });
+  }
+
+  /** What the commit of a version did, unless the log has been cleaned of it. */
+  public Optional<Change> change(long version) throws IOException {
+    return log.call(
+        () -> {
+          Optional<FileStatus> commit = version < 0 ? Optional.empty() : log.commit(version);
+          long retention = TableConfig.LOG_RETENTION.fromMetadata(snapshot.getMetadata());
+          return commit.isEmpty()
+              ? Optional.empty()
+              : Optional.of(Change.read(log, commit.get(), retention));
+        });
+  }
+
+  /** What tells it from a table that is later made in the same folder. */
+  public String id() {
+    return snapshot.getMetadata().getId();
   }
 
   /** The table's folder. */
@@ -129,16 +172,19 @@ public final class DeltaTable {
     return log.call(
         () -> {
           List<DataFile> files = new ArrayList<>();
-          try (CloseableIterator<Row> rows =
-              Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(log))) {
-            while (rows.hasNext()) {
-              Row action = rows.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL);
-              files.add(new DataFile(new AddFile(action)));
-            }
-          }
+          forEachFile(action -> files.add(new DataFile(action)));
           files.sort(Comparator.comparingLong(DataFile::modified).thenComparing(DataFile::path));
           return files;
         });
+  }
+
+  void forEachFile(Consumer<AddFile> action) throws IOException {
+    try (CloseableIterator<Row> rows =
+        Utils.intoRows(snapshot.getScanBuilder().build().getScanFiles(log))) {
+      while (rows.hasNext()) {
+        action.accept(new AddFile(rows.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)));
+      }
+    }
   }
 
   /** What it takes to read the {@link #files} one by one. */
@@ -146,8 +192,13 @@ public final class DeltaTable {
     return layout;
   }
 
-  /** All rows. */
+  /** All rows. A partition's timestamp that names no zone is in UTC. */
   public Source open(BufferAllocator allocator) throws IOException {
+    return open(ZoneOffset.UTC, allocator);
+  }
+
+  /** All rows, with the zone of a partition's timestamp that names none. */
+  public Source open(ZoneId zone, BufferAllocator allocator) throws IOException {
     List<DataFile> files = files();
     return new Source() {
       @Override
@@ -174,7 +225,7 @@ public final class DeltaTable {
             index -> {
               Lookahead.reach(
                   index, files.size(), next -> layout.assume(log.storage(), files.get(next)));
-              return layout.open(log.storage(), files.get(index), allocator);
+              return layout.open(log.storage(), files.get(index), zone, allocator);
             });
       }
     };

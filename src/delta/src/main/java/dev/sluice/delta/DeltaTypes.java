@@ -92,6 +92,7 @@ public final class DeltaTypes {
 
   private static ArrowType arrowType(String name, DataType type) {
     return switch (type) {
+      case VoidType _ -> ArrowType.Null.INSTANCE;
       case BooleanType _ -> ArrowType.Bool.INSTANCE;
       case ByteType _ -> new ArrowType.Int(Byte.SIZE, true);
       case ShortType _ -> new ArrowType.Int(Short.SIZE, true);

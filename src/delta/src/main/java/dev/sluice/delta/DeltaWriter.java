@@ -8,9 +8,11 @@ import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.storage.Storage;
 import io.delta.kernel.data.Row;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -26,7 +28,8 @@ public final class DeltaWriter implements Sink {
   private final Commit commit;
   private final TableLayout layout;
   private final DataWriter own;
-  private final Map<String, String> records = new LinkedHashMap<>();
+  private final Map<String, @Nullable String> records = new LinkedHashMap<>();
+  private final Set<DataFile.Id> withdrawn = new HashSet<>();
   private WrittenFiles files = WrittenFiles.NONE;
   private boolean ownsFolder;
   private boolean mayBeCommitted;
@@ -50,7 +53,11 @@ public final class DeltaWriter implements Sink {
             .toList();
     layout =
         new TableLayout(
-            log.path(), definition.schema(), new Schema(stored), definition.partitionColumns());
+            log.path(),
+            definition.schema(),
+            new Schema(stored),
+            definition.partitionColumns(),
+            NotNull.paths(commit.schema()));
     own = new DataWriter(log.storage(), layout, allocator);
   }
 
@@ -91,6 +98,16 @@ public final class DeltaWriter implements Sink {
     records.put(domain, text);
   }
 
+  /** Removes what was recorded for a domain, in the same commit. */
+  public void forget(String domain) {
+    records.put(domain, null);
+  }
+
+  /** Takes a file's rows out of a table that is appended to, in the same commit. */
+  public void withdraw(DataFile file) {
+    withdrawn.add(file.id());
+  }
+
   /** How the rows of this version lie in files, for {@link DataWriter}s of the caller's. */
   public TableLayout layout() {
     return layout;
@@ -124,7 +141,7 @@ public final class DeltaWriter implements Sink {
     mayBeCommitted = true;
     try {
       List<Row> actions = files.finished().stream().map(WrittenFiles.Finished::action).toList();
-      var _ = log.call(() -> commit.run(actions, records));
+      var _ = log.call(() -> commit.run(actions, withdrawn, records));
     } catch (CommitConflictException e) {
       mayBeCommitted = false;
       ownsFolder = false;

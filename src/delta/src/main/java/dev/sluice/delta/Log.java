@@ -1,10 +1,13 @@
 package dev.sluice.delta;
 
 import dev.sluice.SluiceException;
+import dev.sluice.formats.input.FileList;
 import dev.sluice.formats.parquet.ParquetSource;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.OutputFile;
 import dev.sluice.formats.storage.Storage;
+import io.delta.kernel.SnapshotBuilder;
+import io.delta.kernel.TableManager;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.defaults.engine.DefaultParquetHandler;
@@ -13,6 +16,12 @@ import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.expressions.Predicate;
+import io.delta.kernel.internal.SnapshotImpl;
+import io.delta.kernel.internal.actions.Metadata;
+import io.delta.kernel.internal.lang.Lazy;
+import io.delta.kernel.internal.metrics.SnapshotQueryContext;
+import io.delta.kernel.internal.replay.LogReplay;
+import io.delta.kernel.internal.util.FileNames;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
@@ -25,6 +34,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Delta Kernel's engine for one table. */
 final class Log extends DefaultEngine {
@@ -51,6 +61,42 @@ final class Log extends DefaultEngine {
 
   String path() {
     return files.table();
+  }
+
+  /** The table at a version, or if that is null, at its latest. */
+  SnapshotImpl snapshot(@Nullable Long version) {
+    SnapshotBuilder builder = TableManager.loadSnapshot(LogFiles.ROOT);
+    var loaded =
+        (SnapshotImpl) (version == null ? builder : builder.atVersion(version)).build(this);
+    return VoidType.parsedIn(loaded.getMetadata())
+        .map(metadata -> withMetadata(loaded, metadata, version == null))
+        .orElse(loaded);
+  }
+
+  private SnapshotImpl withMetadata(SnapshotImpl loaded, Metadata metadata, boolean isLatest) {
+    var segment = loaded.getLazyLogSegment();
+    return new SnapshotImpl(
+        loaded.getDataPath(),
+        loaded.getVersion(),
+        segment,
+        new LogReplay(this, loaded.getDataPath(), segment, new Lazy<>(Optional::empty)),
+        loaded.getProtocol(),
+        metadata,
+        loaded.getCommitter(),
+        isLatest
+            ? SnapshotQueryContext.forLatestSnapshot(LogFiles.ROOT)
+            : SnapshotQueryContext.forVersionSnapshot(LogFiles.ROOT, loaded.getVersion()),
+        Optional.empty());
+  }
+
+  /** A version's commit, unless the log no longer has it. */
+  Optional<FileStatus> commit(long version) throws IOException {
+    try {
+      String folder = LogFiles.ROOT + "/" + FileList.DELTA_LOG;
+      return Optional.of(files.getFileStatus(FileNames.deltaFile(folder, version)));
+    } catch (FileNotFoundException _) {
+      return Optional.empty();
+    }
   }
 
   /** Runs a call. Kernel has many unchecked ways to say that a log is damaged or too new. */

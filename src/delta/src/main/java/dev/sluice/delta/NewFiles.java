@@ -37,6 +37,9 @@ final class NewFiles {
 
   private static final long OPENED_BYTES = 1 << 20;
 
+  /** What a column of a batch holds besides its values, which tells where batches are small. */
+  private static final long COLUMN_BYTES = 256;
+
   private final Storage storage;
   private final String table;
   private final Schema schema;
@@ -48,6 +51,7 @@ final class NewFiles {
   private final Map<Partition, NewFile> current = new HashMap<>();
   private final Set<NewFile> unfinished = new LinkedHashSet<>();
   private int started;
+  private @Nullable ParquetSink firstSink;
 
   // Used by one thread at a time, in the order of the rows.
   private final SequencedSet<NewFile> byLastWrite = new LinkedHashSet<>();
@@ -71,12 +75,12 @@ final class NewFiles {
     return new Encoded() {
       @Override
       public long size() {
-        return rows.size();
+        return rows.size() + COLUMN_BYTES * schema.getFields().size();
       }
 
       @Override
       public void write() throws IOException {
-        file.hold(file.held + rows.size());
+        file.hold(file.held + size());
         rows.write();
         wrote(file);
       }
@@ -86,6 +90,14 @@ final class NewFiles {
         rows.close();
       }
     };
+  }
+
+  private synchronized ParquetSink sinkFor(WritableByteChannel file) {
+    if (firstSink == null) {
+      firstSink = new ParquetSink(file, schema, new MapDictionaryProvider());
+      return firstSink;
+    }
+    return new ParquetSink(file, firstSink);
   }
 
   private synchronized NewFile claim(Partition partition) {
@@ -102,11 +114,27 @@ final class NewFiles {
       byLastWrite.addLast(file);
     }
     while (heldBytes > MAX_HELD_BYTES && byLastWrite.size() > 1) {
-      NewFile oldest = byLastWrite.removeFirst();
-      if (retire(oldest)) {
-        oldest.finish();
-      }
+      end(byLastWrite.getFirst());
     }
+  }
+
+  /** Ends a partition's file, if it has one. Any later rows start another. */
+  void end(Partition partition) throws IOException {
+    NewFile file = fileOf(partition);
+    if (file != null) {
+      end(file);
+    }
+  }
+
+  private void end(NewFile file) throws IOException {
+    byLastWrite.remove(file);
+    if (retire(file)) {
+      file.finish();
+    }
+  }
+
+  private synchronized @Nullable NewFile fileOf(Partition partition) {
+    return current.get(partition);
   }
 
   /** Whether the file is retired, and these were the last rows that it waited for. */
@@ -166,7 +194,7 @@ final class NewFiles {
           partition.folder(partitionColumns)
               + String.format(Locale.ROOT, "part-%05d-%s", number, writerId)
               + FileList.DELTA_FILE_SUFFIX;
-      sink = new ParquetSink(this, schema, new MapDictionaryProvider());
+      sink = sinkFor(this);
     }
 
     void hold(long bytes) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.DataException;
 import dev.sluice.DisplayText;
-import dev.sluice.Selection;
 import dev.sluice.formats.input.Partitions;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -17,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
@@ -43,9 +41,8 @@ record Partition(List<@Nullable String> values) {
     return DateTimeFormatter.ofPattern(pattern, Locale.ROOT).withZone(ZoneOffset.UTC);
   }
 
-  /** Gives an action each partition among some plain vectors, with its rows. */
-  static void split(
-      List<FieldVector> columns, int rowCount, BiConsumer<Partition, Selection> action) {
+  /** The partitions among some plain vectors, each with its rows. */
+  static Map<Partition, int[]> split(List<FieldVector> columns, int rowCount) {
     List<IntFunction<@Nullable String>> spellers =
         columns.stream().map(Partition::speller).toList();
     Map<Partition, IntStream.Builder> rows = new LinkedHashMap<>();
@@ -61,9 +58,9 @@ record Partition(List<@Nullable String> values) {
       }
       rows.computeIfAbsent(new Partition(Arrays.asList(values)), _ -> IntStream.builder()).add(row);
     }
-    rows.forEach(
-        (partition, own) ->
-            action.accept(partition, Selection.fromIndices(own.build().toArray(), rowCount)));
+    Map<Partition, int[]> split = new LinkedHashMap<>();
+    rows.forEach((partition, own) -> split.put(partition, own.build().toArray()));
+    return split;
   }
 
   private static IntFunction<@Nullable String> speller(FieldVector column) {

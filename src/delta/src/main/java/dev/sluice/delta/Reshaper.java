@@ -8,6 +8,7 @@ import dev.sluice.formats.parquet.ParquetSource;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Vectors;
 import dev.sluice.sql.SparkSql;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
@@ -33,10 +34,17 @@ public final class Reshaper {
   private static final long NANOS_PER_MICRO = 1000;
 
   private final BufferAllocator allocator;
+  private final ZoneId zone;
 
   /** Allocates from the allocator what cannot be shared. */
   public Reshaper(BufferAllocator allocator) {
+    this(allocator, ZoneOffset.UTC);
+  }
+
+  /** Takes a time that names no zone to be in the given one. */
+  Reshaper(BufferAllocator allocator, ZoneId zone) {
     this.allocator = allocator;
+    this.zone = zone;
   }
 
   /**
@@ -97,6 +105,11 @@ public final class Reshaper {
       similar = !byId && wanted.getName().equalsIgnoreCase(field.getName()) ? i : similar;
     }
     return similar;
+  }
+
+  /** The index of the field with a name, or -1. */
+  static int find(String name, List<Field> fields) {
+    return find(Field.nullable(name, ArrowType.Null.INSTANCE), fields);
   }
 
   private FieldVector build(Field field, Consumer<FieldVector> fill) {
@@ -168,7 +181,7 @@ public final class Reshaper {
     requireWholeMicroseconds(source, column);
     FieldVector cast;
     try {
-      cast = SparkSql.tryCast(source, wanted, ZoneOffset.UTC, allocator);
+      cast = SparkSql.tryCast(source, wanted, zone, allocator);
     } catch (InvalidStepException e) {
       throw new DataException("column '" + column + "': " + e.reason(), -1, e);
     }

@@ -62,7 +62,7 @@ public final class TableDefinition {
 
   private void addPartitionColumn(String name) {
     String column = "partition column " + Spelling.quote(name);
-    int index = Reshaper.find(Field.nullable(name, ArrowType.Null.INSTANCE), schema.getFields());
+    int index = Reshaper.find(name, schema.getFields());
     if (index < 0) {
       List<String> names = schema.getFields().stream().map(Field::getName).toList();
       String hint =

@@ -15,11 +15,20 @@ import dev.sluice.formats.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
@@ -79,16 +88,6 @@ class DeltaWriterTest extends TableTestBase {
         .containsExactlyInAnyOrderElementsOf(
             Stream.concat(values.stream().map(v -> "1|" + v), Stream.of("2|null")).toList());
     assertThat(filesIn(folder)).filteredOn(file -> !file.startsWith(path())).hasSize(1);
-  }
-
-  @Test
-  void rowsOfVeryManyPartitionsAreAllWritten() throws IOException {
-    List<String> rows = IntStream.range(0, 3000).mapToObj(i -> i + "|" + i % 300).toList();
-
-    copy(csv("n,p\n" + String.join("\n", rows).replace('|', ',')), path(), "p");
-
-    assertThat(rows(path()).stream().sorted().toList()).isEqualTo(rows.stream().sorted().toList());
-    assertThat(table(path()).files()).hasSize(300);
   }
 
   @Test
@@ -232,5 +231,92 @@ class DeltaWriterTest extends TableTestBase {
     assertThatExceptionOfType(InvalidOptionException.class)
         .isThrownBy(() -> new Inputs(allocator).open(path() + part))
         .withMessageContaining(path() + "/ is a Delta table");
+  }
+
+  /** More than one batch, each with a few rows of every partition. */
+  @Test
+  void interleavedPartitionsGetOneFileEachWithTheirRowsInOrder() throws IOException {
+    int partitions = 500;
+    List<String> lines = new ArrayList<>();
+    Map<String, List<String>> expected = new TreeMap<>();
+    Random random = new Random(5);
+    for (int row = 0; row < 60_000; row++) {
+      String partition = "p" + random.nextInt(partitions);
+      String list = row % 3 == 0 ? "null" : "[" + row + ",null]";
+      String struct =
+          row % 5 == 0 ? "null" : "{\"on\":" + (row % 2 == 0) + ",\"s\":\"x" + row + "\"}";
+      lines.add(
+          "{\"p\":\"%s\",\"n\":%s,\"l\":%s,\"t\":%s}".formatted(partition, row, list, struct));
+      expected
+          .computeIfAbsent(partition, _ -> new ArrayList<>())
+          .add(String.join("|", partition, "" + row, list, struct));
+    }
+    Path input = Files.write(folder.resolve("in.jsonl"), lines);
+    copy(new Inputs(allocator).open(input.toString()), path(), "p");
+
+    assertThat(table(path()).files()).hasSize(partitions);
+    assertThat(rows(path()).stream().collect(Collectors.groupingBy(row -> row.split("\\|", 2)[0])))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aCheckpointDeletesTheCommitsThatHaveExpired() throws IOException {
+    Path log = path().resolve("_delta_log");
+    for (int version = 0; version < 7; version++) {
+      try (DeltaWriter writer =
+          appending("id\n" + version + "\n", Map.of("delta.checkpointInterval", "2"))) {
+        writer.record("test." + version, "text");
+        writer.publish();
+      }
+      for (Path file : version <= 2 ? filesIn(log) : List.<Path>of()) {
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(31))));
+      }
+    }
+
+    DeltaTable table = table(path());
+    assertThat(
+            LongStream.rangeClosed(0, 6)
+                .filter(
+                    v -> Files.exists(log.resolve(String.format(Locale.ROOT, "%020d.json", v)))))
+        .containsExactly(2L, 3L, 4L, 5L, 6L);
+    assertThat(table.at(1)).isEmpty();
+    assertThat(table.at(2).orElseThrow().files()).hasSize(3);
+    assertThat(table.recorded("test.0")).contains("text");
+    assertThat(rows(path())).hasSize(7);
+  }
+
+  @Test
+  void aPartitionsTimestampWithNoZoneIsInTheGivenOne() throws IOException {
+    copy(csv("n,at\n1,2024-07-01 12:00:00Z\n2,2024-07-02 12:00:00Z\n"), path(), "at");
+    Path commit = path().resolve("_delta_log/00000000000000000000.json");
+    Files.writeString(
+        commit,
+        Files.readString(commit).replace("2024-07-01T12:00:00.000000Z", "2024-07-01 12:00:00"));
+
+    assertThat(rows(table(path()).open(ZoneId.of("America/New_York"), allocator)))
+        .containsExactlyInAnyOrder("1|2024-07-01 16:00:00Z", "2|2024-07-02 12:00:00Z");
+  }
+
+  @Test
+  void aConstraintHoldsForMembersMissingColumnsAndReplacements() throws IOException {
+    Path input =
+        Files.writeString(folder.resolve("in.jsonl"), "{\"id\":1,\"s\":{\"a\":1,\"b\":2}}");
+    copy(new Inputs(allocator).open(input.toString()), path());
+    Path commit = path().resolve("_delta_log/00000000000000000000.json");
+    Files.writeString(
+        commit, Files.readString(commit).replaceFirst("(\"a\\\\\".*?)true", "$1false"));
+
+    assertThatExceptionOfType(DataException.class)
+        .isThrownBy(() -> append("id\n2\n"))
+        .withMessageContaining("NULL in column 's.a'");
+    for (String struct : List.of("null", "{\"b\":2}")) {
+      Files.writeString(input, "{\"s\":{\"a\":1,\"b\":2}}\n{\"s\":" + struct + "}");
+      assertThatExceptionOfType(DataException.class)
+          .isThrownBy(() -> copy(new Inputs(allocator).open(input.toString()), path()))
+          .withMessageContaining("NULL in column 's.a'");
+    }
+    Files.writeString(input, "{\"s\":{\"a\":3,\"b\":null}}");
+    copy(new Inputs(allocator).open(input.toString()), path());
+    assertThat(table(path()).layout().notNull()).containsExactly(List.of("s", "a"));
   }
 }

@@ -176,7 +176,7 @@ class ExactlyOnceTest extends PipelineTestBase {
     for (String name : List.of("clean", "raw")) {
       String path = warehouse().resolve("db").resolve(name).toString();
       try (DeltaWriter writer = DeltaWriter.create(Storage.local(), path, definition, allocator)) {
-        writer.record(name.equals("raw") ? "sluice.intake" : "other", "{\"format\": 2}");
+        writer.record(name.equals("raw") ? "sluice.intake" : "other", "{\"format\": 3}");
         writer.publish();
       }
     }
@@ -185,7 +185,7 @@ class ExactlyOnceTest extends PipelineTestBase {
         .withMessageContaining("was not made by sluice run");
 
     write("flows.yaml", BRONZE);
-    assertThat(run().getFirst().message()).contains("format 2");
+    assertThat(run().getFirst().message()).contains("format 3");
     assertThat(table("db.raw").version()).isZero();
   }
 
@@ -217,6 +217,77 @@ class ExactlyOnceTest extends PipelineTestBase {
       arrive();
     }
     assertThat(kills).isGreaterThan(20);
+  }
+
+  /** Runs until the quarantine table has its commit, and the main one is about to. */
+  private void killBetweenTheTables(boolean fullRefresh) {
+    Storage dying =
+        new WatchedStorage(
+            path -> {
+              if (path.contains("raw/_delta_log")) {
+                throw new Killed();
+              }
+            });
+    assertThatExceptionOfType(Killed.class).isThrownBy(() -> run(settings(), dying, fullRefresh));
+  }
+
+  private List<String> ids(String table) throws IOException {
+    return rows(table).stream().map(row -> row.substring(0, row.indexOf('|'))).toList();
+  }
+
+  @Test
+  void rulesThatChangeAfterAKillJudgeBothTablesAlike() throws IOException {
+    killBetweenTheTables(false);
+    write("rules.yaml", "expect_or_drop: {one: id != 1}");
+    succeed();
+    for (int kill = 0; kill < 2; kill++) {
+      arrive();
+      killBetweenTheTables(false);
+    }
+    assertThat(ids("db.bad")).containsExactly("1");
+    write("rules.yaml", "expect_or_drop: {even: id % 2 = 0}");
+    killBetweenTheTables(false);
+    assertThat(ids("db.bad")).containsExactly("1", "3", "5", "7");
+    write("rules.yaml", "expect_or_drop: {odd: id % 2 = 1}");
+    succeed();
+
+    assertThat(ids("db.raw")).containsExactly("0", "2", "3", "5", "7");
+    assertThat(ids("db.bad")).containsExactly("1", "4", "6", "8");
+    assertThat(commits(succeed())).isEmpty();
+  }
+
+  @Test
+  void aQuarantineTableThatCannotGiveRowsBackWaitsForItsOldRules() throws IOException {
+    write("flows.yaml", FLOW + "  bronze_quarantine_table_properties: {delta.appendOnly: true}\n");
+    killBetweenTheTables(false);
+    String old = Files.readString(folder.resolve("rules.yaml"));
+    write("rules.yaml", "expect_or_drop: {one: id != 1}");
+    assertThat(faults()).singleElement().asString().contains("Run once with those rules");
+    write("rules.yaml", old);
+    succeed();
+    assertEveryRowIsThereOnce();
+  }
+
+  @Test
+  void aRefreshUnderNewRulesThatIsKilledBetweenTheTablesIsCompleted() throws IOException {
+    succeed();
+    write("rules.yaml", "expect_or_drop: {one: id != 1}");
+    killBetweenTheTables(true);
+    succeed();
+
+    assertThat(ids("db.raw")).containsExactly("0", "2");
+    assertThat(ids("db.bad")).containsExactly("1");
+    assertThat(commits(succeed())).isEmpty();
+  }
+
+  @Test
+  void aChangeThatKeepsAFilesSizeAndTimeIsNoticed() throws IOException {
+    succeed();
+    FileTime time = Files.getLastModifiedTime(folder.resolve("in/0.csv"));
+    Files.setLastModifiedTime(write("in/0.csv", "id\n0\n1\n5\n"), time);
+    assertThat(run().getFirst().message()).contains("0.csv changed after db.raw took it in");
+    Files.setLastModifiedTime(write("in/0.csv", "id\n0\n1\n2\n"), time);
+    assertThat(commits(succeed())).isEmpty();
   }
 
   @Test

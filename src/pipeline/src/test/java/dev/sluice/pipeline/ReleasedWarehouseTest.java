@@ -45,6 +45,7 @@ class ReleasedWarehouseTest extends PipelineTestBase {
           .hasSize(3)
           .allMatch(commit -> !commit.replaced() && commit.files() == 1);
     }
+    assertThat(table("db.raw").recorded("sluice.intake").orElseThrow()).contains("\"format\":2");
     assertThat(rows("db.raw")).hasSize(6);
     assertThat(rows("db.bad")).hasSize(4);
     assertThat(rows("db.clean")).containsExactly("10|0", "1|1", "2|0", "4|0", "5|1", "7|1");
@@ -57,5 +58,22 @@ class ReleasedWarehouseTest extends PipelineTestBase {
   void aFileThatChangedSinceIsNoticed() throws IOException {
     write("in/1.csv", "id\n3\n4\n8\n");
     assertThat(run().getFirst().message()).contains("1.csv changed after db.raw took it in");
+  }
+
+  @Test
+  void aRunThatWasKilledBetweenTheTablesIsCompletedUnderNewRules() throws IOException {
+    for (String name :
+        List.of(
+            "raw/%s.json", "raw/%s.checkpoint.parquet", "raw/_last_checkpoint", "clean/%s.json")) {
+      Files.delete(
+          warehouse()
+              .resolve("db")
+              .resolve(name.replace("/", "/_delta_log/").replace("%s", "00000000000000000001")));
+    }
+    write("rules.yaml", "expect_or_drop: {four: id != 4}");
+    succeed();
+
+    assertThat(rows("db.raw")).containsExactly("1|null", "2|null", "3|null", "5|null");
+    assertThat(rows("db.bad")).containsExactly("0|null|[\"third\"]", "4|null|[\"four\"]");
   }
 }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.Optional;
 
 /** One version of an object. It holds no connection, so there is nothing to close. */
@@ -108,5 +109,10 @@ final class S3File implements InputFile {
         prefetch(from, fetchedTo - from);
       }
     }
+  }
+
+  @Override
+  public String changeTag() {
+    return Objects.requireNonNullElse(object.tag(), "").replace("\"", "");
   }
 }

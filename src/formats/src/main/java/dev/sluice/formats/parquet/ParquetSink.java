@@ -12,6 +12,7 @@ import dev.hardwood.schema.FileSchema;
 import dev.hardwood.writer.ParquetFileWriter;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Sink;
+import dev.sluice.formats.Sink.Encoded;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -66,7 +67,7 @@ public final class ParquetSink implements Sink {
   private final Target target;
   private final FileSchema named;
   private final CompressionCodec codec;
-  private final Queue<GroupEncoder> idleEncoders = new ConcurrentLinkedQueue<>();
+  private final Queue<GroupEncoder> idleEncoders;
   private final Queue<Job> unstarted = new ConcurrentLinkedQueue<>();
   private final Deque<Job> unwritten = new ArrayDeque<>();
   private final List<RowGroup> written = new ArrayList<>();
@@ -94,6 +95,16 @@ public final class ParquetSink implements Sink {
     this.target = new Target(schema, types);
     this.named = FileSchema.fromSchemaElements(target.footerSchema());
     this.codec = CompressionCodec.valueOf(codec.name());
+    this.idleEncoders = new ConcurrentLinkedQueue<>();
+  }
+
+  /** One more file like another. They share their encoders, whose buffers are large. */
+  public ParquetSink(WritableByteChannel channel, ParquetSink like) {
+    this.channel = channel;
+    this.target = like.target;
+    this.named = like.named;
+    this.codec = like.codec;
+    this.idleEncoders = like.idleEncoders;
   }
 
   @Override

@@ -33,6 +33,14 @@ public interface InputFile extends Closeable {
   /** When the file was last changed. */
   Instant modified();
 
+  /**
+   * A text that changes whenever the file is written, even if its size and time stay. It may also
+   * change at other times, and is empty where the storage has none.
+   */
+  default String changeTag() throws IOException {
+    return "";
+  }
+
   /** Fills the rest of {@code target} from {@code position}; throws if the file ends before. */
   void read(long position, ByteBuffer target) throws IOException;
 

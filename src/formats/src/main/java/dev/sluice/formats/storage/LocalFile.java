@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,17 @@ final class LocalFile implements InputFile {
   @Override
   public Instant modified() {
     return attributes.lastModifiedTime().toInstant();
+  }
+
+  /** No program can set this time, as {@code cp -p} and {@code rsync} set the other. */
+  @Override
+  public String changeTag() throws IOException {
+    try {
+      return Long.toString(((FileTime) Files.getAttribute(path, "unix:ctime")).toMillis());
+    } catch (UnsupportedOperationException | NoSuchFileException _) {
+      // A file that has gone since it was listed matters only to one who reads it.
+      return "";
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sluice.pipeline.intake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.DataException;
+import dev.sluice.delta.DataFile;
 import dev.sluice.delta.DeltaTable;
 import dev.sluice.delta.DeltaWriter;
 import dev.sluice.formats.InvalidOptionException;
@@ -12,12 +13,12 @@ import dev.sluice.pipeline.Layer;
 import dev.sluice.pipeline.Reach;
 import dev.sluice.pipeline.Stage;
 import dev.sluice.pipeline.Target;
+import dev.sluice.pipeline.intake.Backlog.Carryover;
+import dev.sluice.pipeline.intake.Intake.Part;
+import dev.sluice.pipeline.intake.Origin.Since;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,15 +41,35 @@ public final class Ledger {
   private final Target target;
   private final boolean fullRefresh;
   private final @Nullable DeltaTable table;
-  private final @Nullable Intake intake;
+  private final @Nullable Intake stored;
+  private final @Nullable Origin origin;
+
+  /** The main table, if this is the quarantine table. */
+  private final @Nullable Ledger main;
 
   /**
-   * Loads a table's latest version, if it has any.
+   * Loads the latest versions of a stage's tables, the main one first.
    *
-   * @throws InvalidOptionException if the stage may not write it
+   * @throws InvalidOptionException if the stage may not write them
    */
-  public Ledger(Storage storage, Stage stage, Target target, boolean fullRefresh)
+  public static List<Ledger> of(Storage storage, Stage stage, boolean fullRefresh)
       throws IOException {
+    Ledger main = new Ledger(storage, stage, stage.target(), fullRefresh, null);
+    if (stage.quarantine() == null) {
+      return List.of(main);
+    }
+    Ledger quarantine = new Ledger(storage, stage, stage.quarantine(), fullRefresh, main);
+    boolean isHalfRefreshed =
+        main.stored != null
+            && quarantine.origin != null
+            && quarantine.origin.intake().rebuiltBefore().equals(main.recordName());
+    return isHalfRefreshed && !fullRefresh ? of(storage, stage, true) : List.of(main, quarantine);
+  }
+
+  private Ledger(
+      Storage storage, Stage stage, Target target, boolean fullRefresh, @Nullable Ledger main)
+      throws IOException {
+    this.main = main;
     this.stage = stage;
     this.target = target;
     this.fullRefresh = fullRefresh;
@@ -60,7 +81,7 @@ public final class Ledger {
               .orElseThrow(() -> refused("has other files in its folder " + target.path()));
     }
     table = found;
-    intake =
+    stored =
         found == null
             ? null
             : Intake.of(found)
@@ -70,22 +91,31 @@ public final class Ledger {
                             "at "
                                 + target.path()
                                 + " was not made by sluice run, which replaces no other table"));
-    if (intake != null && !fullRefresh && !intake.flow().equals(stage.flow())) {
-      throw refused("was made by flow " + intake.flow() + "; --full-refresh gives it to this one");
+    origin = found == null || stored == null ? null : Origin.of(found, stored);
+    if (stored != null && !fullRefresh && !stored.flow().equals(stage.flow())) {
+      throw refused("was made by flow " + stored.flow() + "; --full-refresh gives it to this one");
     }
     if (found != null && fullRefresh && !allowsReset()) {
       throw refused("has " + Target.RESET_ALLOWED + " false, so --full-refresh is refused");
     }
   }
 
+  private String recordName() {
+    return table == null || stored == null ? "" : table.id() + "@" + stored.tableVersion();
+  }
+
   /** Delta would refuse only the commit, when the quarantine table has had its own. */
   private Backlog rebuild(List<SourceFile> files, String rules) {
-    if (table != null
-        && Boolean.parseBoolean(
-            target.properties().getOrDefault(APPEND_ONLY, table.properties().get(APPEND_ONLY)))) {
+    if (isAppendOnly()) {
       throw refused("must be rebuilt, but has " + APPEND_ONLY + " true; set it to false");
     }
-    return new Backlog(this, true, files, rules);
+    return new Backlog(this, true, files, rules, Carryover.NONE);
+  }
+
+  private boolean isAppendOnly() {
+    return table != null
+        && Boolean.parseBoolean(
+            target.properties().getOrDefault(APPEND_ONLY, table.properties().get(APPEND_ONLY)));
   }
 
   private boolean allowsReset() {
@@ -111,33 +141,47 @@ public final class Ledger {
     return table == null ? 0 : table.version() + 1;
   }
 
+  /** The digest of the rules that last wrote the table, or the empty string. */
+  String lastRules() {
+    return origin == null ? "" : origin.intake().rules();
+  }
+
   /**
-   * What the table lacks of a source table. New files are added to it if nothing else has changed
+   * What the table lacks of a source table. New rows are added to it if nothing else has changed
    * and the rules take each row alone. Otherwise it is rebuilt.
    */
-  public Backlog behind(DeltaTable source, List<SourceFile> files, ZoneId zone, Reach reach) {
-    String rules = digest(zone, source.schemaText());
-    if (intake != null && !intake.source().isEmpty() && !fullRefresh) {
+  public Backlog behind(SourceTable source, ZoneId zone, Reach reach) throws IOException {
+    String rules = digest(zone, source.table().schemaText());
+    if (origin == null) {
+      return rebuild(source.files(), rules);
+    }
+    Intake intake = origin.intake();
+    if (!intake.source().isEmpty() && !fullRefresh) {
       throw refused("was made from the folder " + intake.source() + "; use --full-refresh");
     }
-    boolean continues =
-        intake != null
-            && !fullRefresh
-            && intake.rules().equals(rules)
-            && intake.tableVersion() + 1 == nextVersion()
-            && (reach == Reach.ROW
-                || (reach == Reach.INPUT && files.size() == intake.files().size()))
-            && new HashSet<>(files).containsAll(intake.files().values());
-    if (intake == null || !continues) {
-      if (intake != null && stage.layer() == Layer.BRONZE && !allowsReset()) {
+    SourceTable.Growth growth =
+        !fullRefresh && intake.rules().equals(rules) && origin.since() == Since.NOTHING
+            ? source.growthSince(Intake.filesOf(intake.parts()).values()).orElse(null)
+            : null;
+    if (growth == null
+        || !(reach == Reach.ROW || (reach == Reach.INPUT && growth.files().isEmpty()))) {
+      if (stage.layer() == Layer.BRONZE && !allowsReset()) {
         throw refused(
             "must be rebuilt to match its source, but has " + Target.RESET_ALLOWED + " false");
       }
-      return rebuild(files, rules);
+      return rebuild(source.files(), rules);
     }
-    Set<String> taken = intake.files().keySet();
+    List<Part> parts =
+        growth.compacted()
+            ? List.of(new Part(nextVersion(), rules, source.files()))
+            : intake.parts();
+    boolean isDue = origin.restored() || origin.expiresSoon() || growth.expiresSoon();
     return new Backlog(
-        this, false, files.stream().filter(file -> !taken.contains(file.path())).toList(), rules);
+        this,
+        false,
+        growth.files(),
+        rules,
+        new Carryover(parts, growth.compacted(), List.of(), isDue));
   }
 
   /**
@@ -148,108 +192,120 @@ public final class Ledger {
    */
   public Backlog behind(Landing landing, Input.Folder folder, ZoneId zone) throws IOException {
     String rules = digest(zone, "");
-    if (intake == null) {
+    if (origin == null) {
       return rebuild(landing.files(), rules);
     }
-    Map<String, SourceFile> gone =
-        new HashMap<>(intake.source().isEmpty() ? Map.of() : intake.files());
-    landing.files().forEach(file -> gone.remove(file.path()));
-    List<String> lost = new ArrayList<>();
-    List<String> changed = new ArrayList<>();
-    for (SourceFile file : gone.values()) {
-      (landing.isEmptied(file) ? changed : lost).add(landing.contents().locate(file));
-    }
+    Intake intake = origin.intake();
     if (fullRefresh) {
-      if (!lost.isEmpty()) {
-        throw refused(
-            "took in %s%s, now gone, so --full-refresh would lose rows"
-                .formatted(Collections.min(lost), Landing.andMore(lost)));
+      if (!intake.source().isEmpty()) {
+        new Arrivals(landing, target.name(), Intake.filesOf(intake.parts())).requireAll();
       }
       return rebuild(landing.files(), rules);
     }
     if (intake.source().isEmpty()) {
       throw refused("was made from a table, not a folder; use --full-refresh");
     }
-    boolean sameSource = intake.source().equals(folder.name());
-    List<SourceFile> fresh = new ArrayList<>();
-    for (SourceFile file : landing.files()) {
-      SourceFile taken = intake.files().get(file.path());
-      if (taken == null) {
-        fresh.add(file);
-      } else if (!isSame(landing, file, taken, sameSource)) {
-        changed.add(landing.contents().locate(file));
-        fresh.add(file);
-      }
+    if (origin.since() == Since.RESTORED_TO_UNKNOWN) {
+      throw refused(
+          "was restored to a version that its log no longer has, so what it lacks is unknown;"
+              + " use --full-refresh");
     }
-    if (!changed.isEmpty() && !folder.allowsOverwrites()) {
-      throw new DataException(
-          "%s%s changed after %s took it in. Put it back, or rebuild with --full-refresh"
-              .formatted(changed.getFirst(), Landing.andMore(changed), target.name()));
+    List<Part> misjudged = misjudged(intake, landing, rules);
+    List<Part> kept = intake.parts().stream().filter(part -> !misjudged.contains(part)).toList();
+    Arrivals arrivals = new Arrivals(landing, target.name(), Intake.filesOf(kept));
+    List<SourceFile> fresh =
+        arrivals.fresh(intake.source().equals(folder.name()), folder.allowsOverwrites());
+    boolean isDue = origin.restored() || origin.expiresSoon();
+    return new Backlog(
+        this,
+        false,
+        fresh,
+        rules,
+        new Carryover(arrivals.relisted(kept, fresh), false, rowsOf(misjudged), isDue));
+  }
+
+  /** What a user should know about a table that reads a folder. */
+  public List<String> notes() {
+    if (origin == null || fullRefresh) {
+      return List.of();
     }
-    if (sameSource) {
-      refuseRenamedFiles(landing, fresh, gone.values());
-    } else {
-      refuseMovedFiles(landing, fresh, gone.values());
+    if (origin.restored()) {
+      return List.of(
+          "%s was restored, so it takes in again the files that came after version %s, if they are still there"
+              .formatted(target.name(), origin.intake().tableVersion()));
     }
-    return new Backlog(this, false, fresh, rules);
+    return origin.since() == Since.UNKNOWN
+        ? List.of(
+            "the log no longer tells what other programs did to %s; if they restored it, use --full-refresh"
+                .formatted(target.name()))
+        : List.of();
   }
 
   /**
-   * A copy or a checkout changes the time but not the bytes. In another folder, it proves nothing.
+   * A quarantine table is ahead of its main table if a run was killed between the two, or the main
+   * one was restored. These are its parts with files that other rules will now judge there.
    */
-  private static boolean isSame(
-      Landing landing, SourceFile file, SourceFile taken, boolean sameSource) throws IOException {
-    return file.size() == taken.size()
-        && ((sameSource && file.modified() == taken.modified())
-            || landing.contents().withChecksum(file).check().equals(taken.check()));
-  }
-
-  /** Renaming keeps a file's time, which tells it from a new delivery of the same bytes. */
-  private void refuseRenamedFiles(
-      Landing landing, List<SourceFile> fresh, Collection<SourceFile> gone) throws IOException {
-    Map<String, List<SourceFile>> byStamp =
-        gone.stream().collect(Collectors.groupingBy(Ledger::stamp));
-    for (SourceFile file : fresh) {
-      for (SourceFile earlier : byStamp.getOrDefault(stamp(file), List.of())) {
-        if (landing.contents().withChecksum(file).check().equals(earlier.check())) {
-          throw new DataException(
-              ("%s was taken in as %s, and %s would hold its rows twice. Put it back, move it out of"
-                      + " the source, or touch it to add them again")
-                  .formatted(landing.contents().locate(file), earlier.path(), target.name()));
-        }
+  private List<Part> misjudged(Intake intake, Landing landing, String rules) {
+    if (main == null) {
+      return List.of();
+    }
+    Map<String, SourceFile> own = Intake.filesOf(intake.parts());
+    Map<String, SourceFile> inMain =
+        Intake.filesOf(main.origin == null ? List.of() : main.origin.intake().parts());
+    Set<SourceFile> ahead = new HashSet<>();
+    for (SourceFile listed : landing.files()) {
+      SourceFile file = own.get(listed.path());
+      SourceFile twin = inMain.get(listed.path());
+      if (file != null && (twin == null || !twin.check().equals(file.check()))) {
+        ahead.add(file);
       }
     }
-  }
-
-  private static String stamp(SourceFile file) {
-    return file.size() + " " + file.modified();
-  }
-
-  /** Files go by their paths below the source folder, which all change if that moves up or down. */
-  private void refuseMovedFiles(
-      Landing landing, List<SourceFile> fresh, Collection<SourceFile> gone) throws IOException {
-    Set<String> contents = new HashSet<>();
-    gone.forEach(file -> contents.add(file.size() + " " + file.check()));
-    for (SourceFile file : gone.isEmpty() ? List.<SourceFile>of() : fresh) {
-      if (contents.contains(file.size() + " " + landing.contents().withChecksum(file).check())) {
-        throw refused(
-            "took in %s under an earlier source_path, and would hold its rows twice"
-                .formatted(landing.contents().locate(file)));
-      }
+    List<Part> parts =
+        intake.parts().stream()
+            .filter(
+                part ->
+                    !part.rules().equals(rules) && part.files().stream().anyMatch(ahead::contains))
+            .toList();
+    if (!parts.stream().allMatch(part -> ahead.containsAll(part.files()))) {
+      throw cannotWithdraw();
     }
+    return parts;
   }
 
-  /** Whether rows that the table keeps were taken in under other rules than a backlog's. */
-  public boolean keepsRowsOfOtherRules(Backlog backlog) {
-    return intake != null && !backlog.replaces() && !intake.rules().equals(backlog.rules());
+  /** The table's own files with the rows of some parts, if those can still be taken out. */
+  private List<DataFile> rowsOf(List<Part> parts) throws IOException {
+    if (table == null || parts.isEmpty()) {
+      return List.of();
+    }
+    List<DataFile> files = new ArrayList<>();
+    for (Part part : parts) {
+      files.addAll(table.change(part.version()).orElseThrow(this::cannotWithdraw).newRows());
+    }
+    Set<DataFile.Id> live = table.files().stream().map(DataFile::id).collect(Collectors.toSet());
+    if (files.stream().anyMatch(file -> isAppendOnly() || !live.contains(file.id()))) {
+      throw cannotWithdraw();
+    }
+    return files;
   }
 
-  /** What to commit with a backlog's rows, by domain. The files have their checks. */
-  public Map<String, String> records(Backlog backlog, List<SourceFile> taken) {
+  private InvalidOptionException cannotWithdraw() {
+    return refused(
+        ("has judged files that %s lacks by earlier rules, and cannot give their rows back."
+                + " Run once with those rules, or use --full-refresh")
+            .formatted(stage.target().name()));
+  }
+
+  /** Has a writer commit the table's next record. */
+  void record(DeltaWriter writer, String rules, List<Part> parts, boolean replaces) {
     String source = stage.input() instanceof Input.Folder folder ? folder.name() : "";
-    int parts = intake == null || backlog.replaces() ? 0 : intake.partCount();
-    return new Intake(stage.flow(), source, backlog.rules(), nextVersion(), parts, Map.of())
-        .adding(taken);
+    boolean rejudges =
+        replaces
+            && !source.isEmpty()
+            && stored != null
+            && stored.parts().stream().anyMatch(part -> !part.rules().equals(rules));
+    String rebuiltBefore = rejudges && main != null ? main.recordName() : "";
+    new Intake(Intake.FORMAT, stage.flow(), source, rules, nextVersion(), rebuiltBefore, parts)
+        .store(writer, replaces ? null : stored);
   }
 
   private String digest(ZoneId zone, String sourceSchema) {

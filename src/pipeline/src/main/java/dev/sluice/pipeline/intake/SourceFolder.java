@@ -34,7 +34,11 @@ public final class SourceFolder {
 
   SourceFile describe(InputFile file) throws IOException {
     return new SourceFile(
-        file.name().substring(root.length()), file.size(), file.modified().toEpochMilli(), "");
+        file.name().substring(root.length()),
+        file.size(),
+        file.modified().toEpochMilli(),
+        file.changeTag(),
+        "");
   }
 
   /** Where a file is. */
@@ -66,7 +70,7 @@ public final class SourceFolder {
   public SourceFile sealed(SourceFile file) throws IOException {
     SourceFile sealed = withChecksum(file);
     try (InputFile now = find(file)) {
-      if (!describe(now).equals(file)) {
+      if (!file.looksLike(describe(now))) {
         throw new DataException(
             now.name() + " changed while it was being read; run again when it is complete");
       }
@@ -85,8 +89,7 @@ public final class SourceFolder {
           sum.update(buffer, 0, count);
         }
       }
-      String check = HexFormat.of().toHexDigits((int) sum.getValue());
-      known = new SourceFile(file.path(), file.size(), file.modified(), check);
+      known = file.withCheck(HexFormat.of().toHexDigits((int) sum.getValue()));
       checked.put(file.path(), known);
     }
     return known;

@@ -74,7 +74,7 @@ public final class EmbeddedEngine implements Engine, Closeable {
 
   private Feed feed(Task task) {
     return switch (task.reading()) {
-      case Reading.OfTable table -> new TableFeed(table, storage, allocator);
+      case Reading.OfTable table -> new TableFeed(table, storage, task.zone(), allocator);
       case Reading.OfFolder folder ->
           new FolderFeed(folder, sources(folder.folder(), folder.root()), task.zone(), allocator);
     };

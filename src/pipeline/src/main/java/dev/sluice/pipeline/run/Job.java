@@ -42,8 +42,7 @@ record Job(
     boolean needsCommit() {
       DeltaTable table = backlog.ledger().table();
       return table == null
-          || backlog.replaces()
-          || !backlog.files().isEmpty()
+          || !backlog.isEmpty()
           || !schema().equals(table.schema())
           || !table.properties().entrySet().containsAll(definition.properties().entrySet());
     }

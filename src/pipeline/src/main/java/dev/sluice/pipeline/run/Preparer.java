@@ -1,13 +1,12 @@
 package dev.sluice.pipeline.run;
 
-import dev.sluice.delta.DeltaTable;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.Stage;
-import dev.sluice.pipeline.Target;
 import dev.sluice.pipeline.intake.Backlog;
 import dev.sluice.pipeline.intake.Landing;
 import dev.sluice.pipeline.intake.Ledger;
 import dev.sluice.pipeline.intake.SourceFile;
+import dev.sluice.pipeline.intake.SourceTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,18 +39,13 @@ final class Preparer {
 
   /** A stage's tables as they are now. */
   List<Ledger> ledgers(Stage stage) throws IOException {
-    List<Ledger> ledgers = new ArrayList<>();
-    for (Target target : stage.targets()) {
-      ledgers.add(new Ledger(options.storage(), stage, target, options.fullRefresh()));
-    }
-    return ledgers;
+    return Ledger.of(options.storage(), stage, options.fullRefresh());
   }
 
   /** One look at an input, taken when it is first needed, for ledgers that were loaded before. */
   final class Look {
     private @Nullable Landing landing;
-    private @Nullable DeltaTable table;
-    private Reading.@Nullable OfTable tableFiles;
+    private @Nullable SourceTable source;
 
     /** Empty while nothing tells the input's columns. */
     Optional<Job> job(Stage stage, List<Ledger> ledgers) throws IOException {
@@ -62,17 +56,16 @@ final class Preparer {
     }
 
     private Job fromTable(Stage stage, Input.Table input, List<Ledger> ledgers) throws IOException {
-      if (table == null || tableFiles == null) {
-        table = DeltaTable.require(options.storage(), input.path());
-        tableFiles = Reading.OfTable.of(table);
+      if (source == null) {
+        source = new SourceTable(options.storage(), input.path());
       }
-      RuleChecker.Checked checked = rules.check(stage, table.schema());
-      List<SourceFile> files = List.copyOf(tableFiles.files().keySet());
+      RuleChecker.Checked checked = rules.check(stage, source.table().schema());
       List<Backlog> backlogs = new ArrayList<>();
       for (Ledger ledger : ledgers) {
-        backlogs.add(ledger.behind(table, files, options.zone(), checked.reach()));
+        backlogs.add(ledger.behind(source, options.zone(), checked.reach()));
       }
-      return assemble(stage, tableFiles, checked, backlogs, List.of());
+      var reading = new Reading.OfTable(source.table().layout(), source.readable());
+      return assemble(stage, reading, checked, backlogs, List.of());
     }
 
     private Optional<Job> fromFolder(Stage stage, Input.Folder folder, List<Ledger> ledgers)
@@ -98,7 +91,8 @@ final class Preparer {
       }
       var reading = new Reading.OfFolder(folder, root, columns);
       List<String> notes = new ArrayList<>(listed.notes());
-      if (ledgers.getFirst().keepsRowsOfOtherRules(backlogs.getFirst())) {
+      ledgers.forEach(ledger -> notes.addAll(ledger.notes()));
+      if (backlogs.getFirst().keepsRowsOfOtherRules()) {
         notes.add(
             "the rules of %s have changed. They apply to new files; --full-refresh applies them to all"
                 .formatted(stage.target().name()));

@@ -1,15 +1,12 @@
 package dev.sluice.pipeline.run;
 
 import dev.sluice.delta.DataFile;
-import dev.sluice.delta.DeltaTable;
 import dev.sluice.delta.TableLayout;
 import dev.sluice.formats.Format;
 import dev.sluice.pipeline.Input;
 import dev.sluice.pipeline.intake.SourceFile;
 import dev.sluice.sql.SparkSql;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,14 +30,6 @@ public sealed interface Reading {
 
   /** One version of a Delta table. */
   record OfTable(TableLayout layout, Map<SourceFile, DataFile> files) implements Reading {
-    static OfTable of(DeltaTable table) throws IOException {
-      Map<SourceFile, DataFile> files = new LinkedHashMap<>();
-      for (DataFile file : table.files()) {
-        files.put(
-            new SourceFile(file.path(), file.size(), file.modified(), file.deletionId()), file);
-      }
-      return new OfTable(table.layout(), files);
-    }
 
     @Override
     public Reading of(List<SourceFile> some) {

@@ -7,6 +7,7 @@ import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.intake.SourceFile;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** One version of a Delta table as input. */
-record TableFeed(Reading.OfTable table, Storage storage, BufferAllocator allocator)
+record TableFeed(Reading.OfTable table, Storage storage, ZoneId zone, BufferAllocator allocator)
     implements Feed {
   @Override
   public Schema schema() {
@@ -23,7 +24,9 @@ record TableFeed(Reading.OfTable table, Storage storage, BufferAllocator allocat
 
   @Override
   public Source open(SourceFile file) throws IOException {
-    return table.layout().open(storage, Objects.requireNonNull(table.files().get(file)), allocator);
+    return table
+        .layout()
+        .open(storage, Objects.requireNonNull(table.files().get(file)), zone, allocator);
   }
 
   @Override

@@ -116,7 +116,7 @@ final class Update implements Closeable {
       Backlog backlog = writing.backlog;
       Ledger ledger = backlog.ledger();
       List<SourceFile> taken = backlog.files().stream().map(sealed).toList();
-      ledger.records(backlog, taken).forEach(writing.writer::record);
+      backlog.record(writing.writer, taken);
       writing.writer.publish();
       commits.addFirst(
           new Commit(
