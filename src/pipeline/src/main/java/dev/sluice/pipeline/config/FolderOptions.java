@@ -98,10 +98,8 @@ final class FolderOptions {
   /** Text is read as strings, and cast afterwards, so that what does not fit can be rescued. */
   private ReadOptions text(Input.Columns columns) {
     // Without the option, each file's first row is held against the DDL.
-    Boolean header =
-        options.text("header") == null && !columns.declared().isEmpty()
-            ? null
-            : Boolean.valueOf(options.flag("header", true));
+    boolean byFirstRow = options.text("header") == null && !columns.declared().isEmpty();
+    Boolean header = byFirstRow ? null : options.flag("header", true);
     var text = ReadOptions.builder().autoLoader(true).inferTypes(false).header(header);
     text.separator(character("sep", either("sep", "delimiter")));
     String quote = options.verbatim("quote");

@@ -51,10 +51,10 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
   private @Nullable Run wholeRun;
 
   private int wholeStage = -1;
-  private Map<Integer, Part> whole = new HashMap<>();
+  private final HashMap<Integer, Part> whole = new HashMap<>();
 
   /** What later stages have reported, which counts only once it is whole too. */
-  private final Map<Run, Map<Integer, Part>> partial = new HashMap<>();
+  private final HashMap<Run, Map<Integer, Part>> partial = new HashMap<>();
 
   Counts(int outcomeCount) {
     this.outcomeCount = outcomeCount;
@@ -64,7 +64,7 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
   synchronized Run start(int partitions) {
     Run run = new Run(++lastStarted, partitions);
     if (partitions == 0) {
-      noteWhole(run, new HashMap<>());
+      noteWhole(run, Map.of());
     }
     return run;
   }
@@ -95,7 +95,8 @@ final class Counts extends AccumulatorV2<Counts.Part, Optional<long[]>> {
 
   private void noteWhole(Run run, Map<Integer, Part> parts) {
     wholeRun = run;
-    whole = parts;
+    whole.clear();
+    whole.putAll(parts);
     wholeStage = lastStage(parts);
     partial.values().removeIf(other -> lastStage(other) <= wholeStage);
   }
