@@ -77,8 +77,8 @@
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <configuration>
-            <!-- These are not public, and use the relocated grammar, which Javadoc cannot see. -->
-            <sourceFileExcludes>**/Grammar*.java</sourceFileExcludes>
+            <!-- Only the top package is public API. -->
+            <sourceFileIncludes>dev/sluice/sql/*.java</sourceFileIncludes>
             <disableSourcepathUsage>true</disableSourcepathUsage>
           </configuration>
         </plugin>
@@ -142,8 +142,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Spark runs much code once, so the optimizing compiler costs more than it saves. -->
-          <!-- Without C2 the vector loops run only if a width is forced. -->
-          <argLine>${jvm.flags} -XX:TieredStopAtLevel=1 -Dsluice.vectorBits=128</argLine>
+          <argLine>${jvm.flags} -XX:TieredStopAtLevel=1 -Dsluice.vectorBits=0</argLine>
+          <systemPropertyVariables>
+            <sluice.test.answers>${project.build.directory}/spark-answers.bin</sluice.test.answers>
+          </systemPropertyVariables>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
@@ -151,4 +153,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Holds the vector loops against Spark too, with C2 on, unless -Dtest picks tests out. -->
+    <profile>
+      <id>every-path</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <!-- A width that the CPU lacks is emulated, slowly, so the wider runs have fewer rows. -->
+            <executions>
+              <execution>
+                <id>vector-128</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>vector-128</reportNameSuffix>
+                  <argLine>${jvm.flags} -Dsluice.test.replay=true -Dsluice.vectorBits=128</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-256</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>vector-256</reportNameSuffix>
+                  <argLine>${jvm.flags} -Dsluice.test.replay=true -Dsluice.vectorBits=256 -Dsluice.test.copies=7</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>vector-512</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kernels</groups>
+                  <reportNameSuffix>vector-512</reportNameSuffix>
+                  <argLine>${jvm.flags} -Dsluice.test.replay=true -Dsluice.vectorBits=512 -Dsluice.test.copies=7</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -2,6 +2,7 @@ package dev.sluice.internal.predicate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.Column;
 import dev.sluice.Condition;
 import dev.sluice.InvalidStepException;
 import dev.sluice.Literal;
@@ -38,11 +39,7 @@ final class ColumnTests {
     }
     return switch (domain) {
       case Domain.OnlyNull _ -> Logic.NULL;
-      case Counted counted ->
-          leaf(
-              isNaN(literal) && counted.isNumber()
-                  ? ValueTest.NONE
-                  : range(counted, op, span(counted, literal)));
+      case Counted _ -> within(List.of(new Condition.Compare(Column.at(column), op, literal)));
       case Domain.Floating _ -> floats(op, literal);
       case Domain.Interval _ when op != Op.EQ ->
           throw new InvalidStepException(holds() + ", which have no order; use = or !=");
@@ -63,7 +60,8 @@ final class ColumnTests {
           && domain instanceof Counted counted
           && counted.width() == Long.BYTES) {
         // A day is a range of instants, not a key. One beyond the type's reach has none.
-        if (range(counted, Op.EQ, span(counted, literal)) instanceof IntegerRange day) {
+        if (range(counted, span(counted, literal).first(), span(counted, literal).last())
+            instanceof IntegerRange day) {
           days.add(day);
         }
       } else {
@@ -71,7 +69,12 @@ final class ColumnTests {
       }
     }
     Predicate lookup = leaf(KeyTests.of(KeyIndex.of(keys, List.of(domain)), domain));
-    return days.isEmpty() ? lookup : Logic.or(List.of(lookup, leaf(Days.anyOf(days))));
+    return days.isEmpty()
+        ? lookup
+        : Junction.or(
+            List.of(
+                new Junction.Term(lookup, false),
+                new Junction.Term(leaf(Days.anyOf(days)), false)));
   }
 
   Predicate match(Condition.Match.Kind kind, String text) {
@@ -95,23 +98,36 @@ final class ColumnTests {
     return Leaves.on(column, test);
   }
 
-  private static ValueTest range(Counted type, Op op, Counted.Span span) {
-    BigInteger low =
-        type.min()
-            .max(
-                switch (op) {
-                  case EQ, GE -> span.first();
-                  case GT -> span.last().add(BigInteger.ONE);
-                  default -> type.min();
-                });
-    BigInteger high =
-        type.max()
-            .min(
-                switch (op) {
-                  case EQ, LE -> span.last();
-                  case LT -> span.first().subtract(BigInteger.ONE);
-                  default -> type.max();
-                });
+  /** One test for several bounds on a column that is stored as integers. */
+  Predicate within(List<Condition.Compare> bounds) {
+    Counted type = (Counted) domain;
+    BigInteger low = type.min();
+    BigInteger high = type.max();
+    for (Condition.Compare bound : bounds) {
+      if (isNaN(bound.literal()) && type.isNumber()) {
+        high = type.min().subtract(BigInteger.ONE);
+        continue;
+      }
+      Counted.Span span = span(type, bound.literal());
+      low =
+          switch (bound.op()) {
+            case EQ, GE -> low.max(span.first());
+            case GT -> low.max(span.last().add(BigInteger.ONE));
+            default -> low;
+          };
+      high =
+          switch (bound.op()) {
+            case EQ, LE -> high.min(span.last());
+            case LT -> high.min(span.first().subtract(BigInteger.ONE));
+            default -> high;
+          };
+    }
+    return leaf(range(type, low, high));
+  }
+
+  private static ValueTest range(Counted type, BigInteger first, BigInteger last) {
+    BigInteger low = type.min().max(first);
+    BigInteger high = type.max().min(last);
     if (low.compareTo(high) > 0) {
       return ValueTest.NONE;
     }

@@ -4,9 +4,7 @@ import dev.sluice.Computation;
 import dev.sluice.Morsel;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Scratch;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** Three-valued logic on whole words. */
 public final class Logic {
@@ -50,14 +48,6 @@ public final class Logic {
     };
   }
 
-  static Predicate and(List<Predicate> terms) {
-    return terms.size() == 1 ? terms.getFirst() : batch -> new Junction(terms, batch, false);
-  }
-
-  static Predicate or(List<Predicate> terms) {
-    return terms.size() == 1 ? terms.getFirst() : batch -> new Junction(terms, batch, true);
-  }
-
   /** One term where a test that is never NULL holds, and another elsewhere. */
   static Predicate ifElse(Predicate when, Predicate then, Predicate otherwise) {
     return batch -> {
@@ -81,45 +71,5 @@ public final class Logic {
         scratch.giveBack(chosen);
       };
     };
-  }
-
-  /** AND and OR differ only in the result that settles a row: FALSE for one, TRUE for the other. */
-  private static final class Junction implements Computation.Evaluator {
-    private final List<Computation.Evaluator> terms = new ArrayList<>();
-    private final boolean settledByTrue;
-
-    Junction(List<Predicate> predicates, Batch batch, boolean settledByTrue) {
-      for (Predicate predicate : predicates) {
-        terms.add(predicate.open(batch));
-      }
-      this.settledByTrue = settledByTrue;
-    }
-
-    @Override
-    public void test(Morsel morsel, long[] live, long[] nulls) {
-      int words = morsel.wordCount();
-      Scratch scratch = Scratch.ofThread();
-      long[] open = scratch.borrowCopy(live, words);
-      long[] truth = scratch.borrowBitmap();
-      long[] termNulls = scratch.borrowBitmap();
-      for (int term = 0;
-          term < terms.size() && Bits.nextSet(open, 0, morsel.rowCount()) < morsel.rowCount();
-          term++) {
-        System.arraycopy(open, 0, truth, 0, words);
-        Arrays.fill(termNulls, 0, words, 0);
-        terms.get(term).test(morsel, truth, termNulls);
-        for (int w = 0; w < words; w++) {
-          nulls[w] |= termNulls[w];
-          open[w] &= settledByTrue ? ~truth[w] : truth[w] | termNulls[w];
-        }
-      }
-      for (int w = 0; w < words; w++) {
-        nulls[w] &= open[w];
-        live[w] &= settledByTrue ? ~open[w] : open[w] & ~nulls[w];
-      }
-      scratch.giveBack(termNulls);
-      scratch.giveBack(truth);
-      scratch.giveBack(open);
-    }
   }
 }

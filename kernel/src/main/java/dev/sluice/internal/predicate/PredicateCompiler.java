@@ -6,12 +6,15 @@ import dev.sluice.Column;
 import dev.sluice.Computation;
 import dev.sluice.Condition;
 import dev.sluice.KeySet;
+import dev.sluice.Op;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.column.Values;
+import dev.sluice.internal.expression.ExpressionTest;
 import dev.sluice.internal.set.KeyColumn;
 import dev.sluice.internal.set.KeyIndex;
 import dev.sluice.internal.set.Keys;
 import dev.sluice.internal.set.LeadingZeros;
+import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,27 +60,62 @@ public final class PredicateCompiler {
     };
   }
 
-  private List<Predicate> compile(List<Condition> terms) {
-    List<Predicate> compiled = new ArrayList<>(terms.size());
-    for (Condition term : terms) {
-      compiled.add(compile(term));
-    }
-    return compiled;
+  private Junction.Term term(Condition term) {
+    return new Junction.Term(compile(term), canFail(term));
   }
 
-  /** Neighbours that search one column become one test. */
+  private static boolean canFail(Condition condition) {
+    return switch (condition) {
+      case Condition.And c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
+      case Condition.Or c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
+      case Condition.Not c -> canFail(c.term());
+      case Condition.Computed c ->
+          !(c.computation() instanceof ExpressionTest test) || test.canFail();
+      case Condition.InKeys _ -> true;
+      case Condition.Compare _,
+          Condition.In _,
+          Condition.Match _,
+          Condition.IsNull _,
+          Condition.Constant _ ->
+          false;
+    };
+  }
+
+  /** Neighbours that search one column become one test, and so do those that bound one. */
   private Predicate and(List<Condition> terms) {
-    List<Predicate> compiled = new ArrayList<>(terms.size());
+    List<Junction.Term> compiled = new ArrayList<>(terms.size());
     for (int start = 0, end; start < terms.size(); start = end) {
-      Column column = searched(terms.get(start));
+      Column searched = searched(terms.get(start));
+      Column bounded = bounded(terms.get(start));
       end = start + 1;
-      while (column != null && end < terms.size() && column.equals(searched(terms.get(end)))) {
+      while (end < terms.size()
+          && (searched != null
+              ? searched.equals(searched(terms.get(end)))
+              : bounded != null && bounded.equals(bounded(terms.get(end))))) {
         end++;
       }
-      compiled.add(
-          column == null ? compile(terms.get(start)) : searches(column, terms.subList(start, end)));
+      List<Condition> group = terms.subList(start, end);
+      if (searched != null) {
+        compiled.add(new Junction.Term(searches(searched, group), false));
+      } else if (bounded != null) {
+        compiled.add(
+            new Junction.Term(
+                tests(bounded).within(group.stream().map(Condition.Compare.class::cast).toList()),
+                false));
+      } else {
+        compiled.add(term(terms.get(start)));
+      }
     }
-    return Logic.and(compiled);
+    return Junction.and(compiled);
+  }
+
+  /** The column of integers, decimals or times that a term confines to a range; otherwise null. */
+  private @Nullable Column bounded(Condition term) {
+    return term instanceof Condition.Compare c
+            && c.op() != Op.NE
+            && Domain.of(names.field(names.indexOf(c.column()))) instanceof Counted
+        ? c.column()
+        : null;
   }
 
   private Predicate or(Condition.Or or) {
@@ -90,7 +128,15 @@ public final class PredicateCompiler {
       return Logic.ifElse(
           compile(branches.when()), compile(branches.then()), compile(branches.otherwise()));
     }
-    return Objects.requireNonNullElseGet(prefixes(or.terms()), () -> Logic.or(compile(or.terms())));
+    Predicate prefixes = prefixes(or.terms());
+    if (prefixes != null) {
+      return prefixes;
+    }
+    List<Junction.Term> compiled = new ArrayList<>();
+    for (Condition term : or.terms()) {
+      compiled.add(term(term));
+    }
+    return Junction.or(compiled);
   }
 
   /** The text column in which a term seeks a needle, or any of several; otherwise null. */

@@ -23,6 +23,13 @@ public final class Simd {
     return ENABLED && rows >= LEAST_ROWS;
   }
 
+  /**
+   * How many of these rows a vector loop takes: those that fill whole words of a bitmap, or none.
+   */
+  public static int wholeWords(int rows) {
+    return suits(rows) ? rows & -Long.SIZE : 0;
+  }
+
   private static boolean hasVectorApi() {
     try {
       // A miss in the application's loader would open every jar on its class path.

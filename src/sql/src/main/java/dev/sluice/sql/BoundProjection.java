@@ -1,6 +1,12 @@
 package dev.sluice.sql;
 
 import dev.sluice.DataException;
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.Inputs;
+import dev.sluice.internal.expression.OutputColumn;
+import dev.sluice.internal.predicate.Batch;
+import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.types.ArrowTypes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -24,7 +30,7 @@ public final class BoundProjection {
     columns = Expr.columnsOf(selected.stream().map(Binder.Output::expression).toList());
     outputs =
         selected.stream()
-            .map(output -> new OutputColumn(output.name(), output.expression()))
+            .map(output -> ArrowTypes.output(output.name(), output.expression()))
             .toList();
     schema = new Schema(outputs.stream().map(OutputColumn::field).toList());
   }
@@ -70,9 +76,9 @@ public final class BoundProjection {
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       BufferAllocator allocator) {
-    var checked = new dev.sluice.internal.predicate.Batch(source, columns, batch, dictionaries);
-    Batch input =
-        new Batch(columns, columns.stream().map(checked::vector).toList(), dictionaries, true);
+    var checked = new Batch(source, columns, batch, dictionaries);
+    Inputs input =
+        new Inputs(columns, columns.stream().map(checked::vector).toList(), dictionaries, true);
     List<FieldVector> vectors = new ArrayList<>();
     int rows = batch.getRowCount();
     DataException first = null;

@@ -4,6 +4,8 @@ import dev.sluice.InvalidStepException;
 import dev.sluice.Step;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Spelling;
+import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.types.Session;
 import java.io.Serial;
 import java.io.Serializable;
 import java.time.Instant;

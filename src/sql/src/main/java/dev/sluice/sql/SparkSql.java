@@ -2,6 +2,13 @@ package dev.sluice.sql;
 
 import dev.sluice.InvalidStepException;
 import dev.sluice.Step;
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.Inputs;
+import dev.sluice.internal.expression.OutputColumn;
+import dev.sluice.sql.functions.Call;
+import dev.sluice.sql.parse.Grammar;
+import dev.sluice.sql.types.ArrowTypes;
+import dev.sluice.sql.types.Session;
 import java.time.ZoneId;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -87,9 +94,9 @@ public final class SparkSql {
     Expr input = new Expr.Input(ArrowTypes.typeOf(source.getField(), null), 0, List.of());
     Call call = new Call("CAST", List.of(input), -1, Session.start(zone), false);
     OutputColumn cast =
-        new OutputColumn(
+        ArrowTypes.output(
             ArrowTypes.nameOf(target), call.cast(input, ArrowTypes.typeOf(target, null), true));
-    Batch batch = new Batch(List.of(0), List.of(source), null, true);
+    Inputs batch = new Inputs(List.of(0), List.of(source), null, true);
     return cast.evaluate(batch, source.getValueCount(), allocator);
   }
 }

@@ -2,6 +2,11 @@ package dev.sluice.sql;
 
 import dev.sluice.Condition;
 import dev.sluice.Step;
+import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.lower.Lowering;
+import dev.sluice.sql.parse.Grammar;
+import dev.sluice.sql.types.ArrowTypes;
+import dev.sluice.sql.types.Session;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -54,6 +59,6 @@ public record SqlPlanner(String condition, List<String> select, ZoneId zone, @Nu
     Session session = now == null ? Session.start(zone) : Session.at(zone, now);
     Binder binder = new Binder(schema, null, session);
     new Projection(select, zone).select(binder);
-    return new Lowering(session).condition(binder.condition(condition));
+    return new Lowering(session).plan(binder.condition(condition));
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.sql.functions.Functions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

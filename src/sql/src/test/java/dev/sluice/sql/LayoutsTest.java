@@ -4,11 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.Condition;
 import dev.sluice.DataException;
 import dev.sluice.Filter;
 import dev.sluice.InvalidStepException;
 import dev.sluice.Selection;
 import dev.sluice.Step;
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.ExpressionTest;
+import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Operation;
+import dev.sluice.internal.expression.Type;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -173,10 +179,11 @@ class LayoutsTest extends TableFixture {
     dictionary("s", WORDS, new Random(3).ints(5000, -1, 3).toArray());
     int[] computed = {0};
     Expr.Input column = new Expr.Input(Type.STRING, 0, List.of());
-    Kernel counting = (in, out) -> computed[0] += out.count;
+    Kernel counting =
+        (in, out) -> computed[0] += (int) IntStream.range(0, out.count).filter(out::has).count();
     Expr test =
-        Expr.Apply.of("count", Type.BOOLEAN, List.of(column), Kernel.nodes(() -> counting, true));
-    Filter.of(Step.of(Lowering.computed(test))).select(table(), dictionaries);
+        Expr.Apply.of("count", Type.BOOLEAN, List.of(column), Operation.of(counting, false));
+    Filter.of(Step.of(Condition.computed(new ExpressionTest(test)))).select(table(), dictionaries);
     assertThat(computed[0]).as("three values and NULL").isEqualTo(4);
   }
 

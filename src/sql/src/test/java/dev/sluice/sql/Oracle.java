@@ -2,15 +2,26 @@ package dev.sluice.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.BoundFilter;
 import dev.sluice.DataException;
 import dev.sluice.DisplayText;
 import dev.sluice.Filter;
 import dev.sluice.Filtered;
 import dev.sluice.InvalidStepException;
 import dev.sluice.Selection;
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.Inputs;
+import dev.sluice.internal.expression.Order;
+import dev.sluice.internal.expression.Program;
+import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Type;
+import dev.sluice.sql.bind.Binder;
+import dev.sluice.sql.parse.Grammar;
+import dev.sluice.sql.parse.Syntax;
+import dev.sluice.sql.types.Session;
+import java.lang.ref.Reference;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +47,13 @@ final class Oracle implements AutoCloseable {
               + "|try_to_(date|timestamp).*,\\W*y+\\W+$|like.*(%[^%]*){6}|`( +\\w+ *|\\w+ +)`");
 
   private final Spark spark = new Spark();
+  private final Answers answers = new Answers();
   private final BufferAllocator allocator = new RootAllocator();
-  private final VectorSchemaRoot table = spark.toArrow(allocator);
+  private final VectorSchemaRoot table = spark.toArrow(allocator, 1);
+
+  /** The same rows over and over, as only long tables meet vector loops and remembered results. */
+  private final VectorSchemaRoot longTable =
+      spark.toArrow(allocator, Integer.getInteger("sluice.test.copies", 45));
 
   /**
    * Whether Sluice takes a text as one expression that Spark can judge. A refusal must be clear.
@@ -92,7 +108,7 @@ final class Oracle implements AutoCloseable {
     for (String sql : expressions) {
       String difference;
       try {
-        difference = difference(sql, zone, spark.evaluate(sql));
+        difference = difference(sql, zone, answers.get(sql, zone, spark));
       } catch (RuntimeException e) {
         difference = e + " at " + e.getStackTrace()[0];
       }
@@ -155,17 +171,15 @@ final class Oracle implements AutoCloseable {
             .filter(row -> !expected.cells().get(row).equals(Spark.FAILS))
             .toArray();
     difference = difference != null ? difference : values(sql, zone, sound, expected, bound);
+    difference = difference != null ? difference : repeats(bound);
     return difference == null && type.equals("BOOLEAN")
-        ? rows(sql, zone, sound, expected.cells())
+        ? rows(sql, zone, expected.cells())
         : difference;
   }
 
   /** The public API reports only the first failure, so this looks at every row from within. */
   private String failures(Expr bound, List<String> cells) {
-    List<Integer> all = IntStream.range(0, table.getFieldVectors().size()).boxed().toList();
-    Program.Run run = new Program(bound).borrow();
-    run.rows().range(new Batch(all, table.getFieldVectors(), null, true), 0, Spark.ROWS);
-    Slots result = run.evaluate();
+    Slots result = evaluate(new Program(bound).borrow(), inputs(table, bound), 0, Spark.ROWS);
     for (int row = 0; row < Spark.ROWS; row++) {
       if (result.failed(row) != cells.get(row).equals(Spark.FAILS)) {
         return describe(
@@ -173,6 +187,51 @@ final class Oracle implements AutoCloseable {
       }
     }
     return null;
+  }
+
+  /**
+   * Each row of the long table must come out as it did in the short one, which Spark has judged.
+   */
+  private String repeats(Expr bound) {
+    Program program = new Program(bound);
+    Program.Run once = program.borrow();
+    Slots expected = evaluate(once, inputs(table, bound), 0, Spark.ROWS);
+    Program.Run run = program.borrow();
+    Inputs inputs = inputs(longTable, bound);
+    for (int start = 0; start < longTable.getRowCount(); start += program.stride()) {
+      int count = Math.min(program.stride(), longTable.getRowCount() - start);
+      Slots result = evaluate(run, inputs, start, count);
+      for (int i = 0; i < count; i++) {
+        int row = (start + i) % Spark.ROWS;
+        boolean same =
+            Order.equal(result, i, expected, row)
+                && result.failed(i) == expected.failed(row)
+                && (!result.failed(i) || result.reason(i).equals(expected.reason(row)))
+                && (!result.has(i)
+                    || !result.type.isFloating()
+                    || Double.compare(result.doubles[i], expected.doubles[row]) == 0);
+        if (!same) {
+          return describe(bound, row, "something else in row " + (start + i), "the same in each");
+        }
+      }
+    }
+    program.giveBack(once);
+    program.giveBack(run);
+    return null;
+  }
+
+  private static Inputs inputs(VectorSchemaRoot rows, Expr bound) {
+    List<Integer> columns = Expr.columnsOf(List.of(bound));
+    return new Inputs(columns, columns.stream().map(rows::getVector).toList(), null, true);
+  }
+
+  private static Slots evaluate(Program.Run run, Inputs inputs, int start, int count) {
+    run.rows().range(inputs, start, count);
+    try {
+      return run.evaluate().unpacked();
+    } finally {
+      Reference.reachabilityFence(run);
+    }
   }
 
   private String values(String sql, ZoneId zone, int[] sound, Spark.Answer expected, Expr bound) {
@@ -190,24 +249,41 @@ final class Oracle implements AutoCloseable {
   }
 
   /** As a step, a condition goes another way: through the kernel's own tests where it can. */
-  private String rows(String sql, ZoneId zone, int[] sound, List<String> cells) {
+  private String rows(String sql, ZoneId zone, List<String> cells) {
     var filter = Filter.of(SparkSql.step(sql, zone)).bind(table.getSchema());
-    Selection kept = filter.select(table, Selection.fromIndices(sound, Spark.ROWS));
-    for (int row : sound) {
-      if (kept.contains(row) != cells.get(row).equals("true")) {
-        return "the step " + filter.conditions() + " is wrong in row " + row;
-      }
-    }
-    if (kept.waterfall().filters().getFirst().nullCount() != Collections.frequency(cells, "null")) {
-      return "the step " + filter.conditions() + " miscounts its NULLs";
-    }
+    String difference = rows(filter, table, 1, cells);
+    difference = difference != null ? difference : rows(filter, longTable, 1, cells);
+    difference = difference != null ? difference : rows(filter, longTable, 13, cells);
     long failing = -1;
     try {
       filter.select(table);
     } catch (DataException e) {
       failing = e.rowIndex();
     }
-    return failing == cells.indexOf(Spark.FAILS) ? null : "the step fails first in row " + failing;
+    return failing == cells.indexOf(Spark.FAILS)
+        ? difference
+        : "the step fails first in row " + failing;
+  }
+
+  /** Tests one in so many of the rows that do not fail. */
+  private static String rows(
+      BoundFilter filter, VectorSchemaRoot rows, int every, List<String> cells) {
+    int[] sound =
+        IntStream.range(0, rows.getRowCount())
+            .filter(row -> row % every == 0 && !cells.get(row % Spark.ROWS).equals(Spark.FAILS))
+            .toArray();
+    Selection kept = filter.select(rows, Selection.fromIndices(sound, rows.getRowCount()));
+    int nulls = 0;
+    for (int row : sound) {
+      String cell = cells.get(row % Spark.ROWS);
+      nulls += cell.equals("null") ? 1 : 0;
+      if (kept.contains(row) != cell.equals("true")) {
+        return "the step " + filter.conditions() + " is wrong in row " + row;
+      }
+    }
+    return kept.waterfall().filters().getFirst().nullCount() == nulls
+        ? null
+        : "the step " + filter.conditions() + " miscounts its NULLs";
   }
 
   private String describe(Expr bound, int row, String actual, String expected) {
@@ -221,8 +297,10 @@ final class Oracle implements AutoCloseable {
 
   @Override
   public void close() {
+    answers.save();
     spark.stop();
     table.close();
+    longTable.close();
     allocator.close();
   }
 }

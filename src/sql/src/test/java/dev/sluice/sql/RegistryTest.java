@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sluice.sql.functions.Functions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.sluice.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,7 +64,7 @@ final class Spark {
   static final String FAILS = "fails";
 
   /** An expression's type and its value in each row, or else why it was refused. */
-  record Answer(DataType type, List<String> cells, String refusal) {}
+  record Answer(DataType type, List<String> cells, String refusal) implements Serializable {}
 
   private final SparkSession session =
       SparkSession.builder()
@@ -128,12 +129,12 @@ final class Spark {
     session.stop();
   }
 
-  /** The table, as Spark itself writes it to Arrow. */
-  VectorSchemaRoot toArrow(BufferAllocator allocator) {
+  /** The table, as Spark itself writes it to Arrow, so many times over. */
+  VectorSchemaRoot toArrow(BufferAllocator allocator, int times) {
     VectorSchemaRoot root =
         VectorSchemaRoot.create(ArrowUtils.toArrowSchema(table.schema(), "UTC", false), allocator);
     ArrowWriter writer = ArrowWriter.create(root);
-    rows.forEach(writer::write);
+    Collections.nCopies(times, rows).forEach(copy -> copy.forEach(writer::write));
     writer.finish();
     return root;
   }

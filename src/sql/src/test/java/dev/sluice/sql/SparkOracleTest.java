@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Sluice against Spark itself. {@code -Dsluice.seed=N} tries other random expressions. */
@@ -27,6 +28,7 @@ class SparkOracleTest {
   }
 
   @Test
+  @Tag("kernels")
   void writtenExpressionsAgree() {
     assertThat(oracle.differences(Corpus.written(), DAYLIGHT_SAVING)).isEmpty();
   }
@@ -74,6 +76,7 @@ class SparkOracleTest {
   }
 
   @Test
+  @Tag("kernels")
   void randomExpressionsAgree() {
     List<String> expressions = Corpus.random(SEED, 5000);
     assertThat(oracle.differences(expressions.subList(0, 2500), UTC)).isEmpty();

@@ -1,0 +1,81 @@
+package dev.sluice.internal.function;
+
+import dev.sluice.internal.Bits;
+import dev.sluice.internal.Branchless;
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Node;
+import dev.sluice.internal.expression.Operation;
+import dev.sluice.internal.expression.Repeated;
+import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Traits;
+import dev.sluice.internal.expression.Type;
+import dev.sluice.internal.expression.Utf8;
+import dev.sluice.internal.expression.ValueSet;
+import java.util.Arrays;
+import java.util.List;
+
+/** Tests whether a value is among some constants of its type. If one is NULL, no row is FALSE. */
+public record Membership(List<Expr.Constant> items) implements Operation.Factory {
+  /** Trying this many beats hashing, as no branch depends on the data. */
+  private static final int MOST_TRIED = 8;
+
+  public Operation operation() {
+    return new Operation(
+        Traits.FREE.costing(
+            items.size() > MOST_TRIED || !items.getFirst().type().storage().isPacked() ? 4 : 1),
+        this);
+  }
+
+  @Override
+  public Node create(Type type, Node[] arguments) {
+    List<Slots> present =
+        items.stream().map(Expr.Constant::value).filter(value -> value.has(0)).toList();
+    Kernel probe = probe(present);
+    Kernel kernel =
+        (in, out) -> {
+          probe.apply(in, out);
+          for (int w = 0; present.size() < items.size() && w < out.words(); w++) {
+            out.setNulls(w, out.presentWord(w) & ~out.lanes.truths()[w]);
+          }
+        };
+    return Operation.of(Traits.FREE, () -> kernel, true).nodes().create(type, arguments);
+  }
+
+  private Kernel probe(List<Slots> constants) {
+    Type type = items.getFirst().type();
+    if (constants.size() <= MOST_TRIED && type.storage().isPacked()) {
+      return tryingEach(constants);
+    } else if (constants.size() <= MOST_TRIED
+        && type.storage() == Type.Storage.BYTES
+        && constants.stream().allMatch(text -> text.length(0) <= Utf8.LONGEST_SHORT)) {
+      long[] keys = constants.stream().mapToLong(text -> Utf8.shortKey(text, 0)).toArray();
+      return Kernel.testing((in, i) -> isAmong(Utf8.shortKey(in[0], i), keys));
+    }
+    ValueSet set = new ValueSet(type, constants.size());
+    constants.forEach(constant -> set.add(constant, 0));
+    Kernel lookUp = Kernel.testing((in, i) -> set.contains(in[0], i));
+    return (in, out) -> lookUp.apply(new Slots[] {in[0].unpacked()}, out);
+  }
+
+  private static Kernel tryingEach(List<Slots> constants) {
+    List<Repeated> keys = constants.stream().map(Repeated::new).toList();
+    Slots equal = new Slots(Type.BOOLEAN);
+    return (in, out) -> {
+      long[] found = out.lanes.newTruths();
+      Arrays.fill(found, 0);
+      for (Repeated key : keys) {
+        Bits.or(
+            found, Comparison.EQUAL.where(in[0], key.times(out.count), out, equal), out.words());
+      }
+    };
+  }
+
+  private static boolean isAmong(long key, long[] keys) {
+    long found = 0;
+    for (long candidate : keys) {
+      found |= Branchless.isZero(key ^ candidate);
+    }
+    return found != 0;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.sluice.sql.lower;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.Expr.Constant;
+import dev.sluice.internal.function.Bisection;
+import dev.sluice.sql.functions.Call;
+import dev.sluice.sql.types.Session;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Rewrites a comparison of an ascending function with a constant as one of the function's argument:
+ * {@code year(d) = 2024} as a range of dates, or {@code round(x, 1) > 2} as {@code x >= 2.05}. It
+ * finds the threshold by bisection with the function itself, so the two agree in every row.
+ */
+record Thresholds(Session session) {
+  private static final Map<String, String> MIRRORS =
+      Map.of("=", "=", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
+
+  /** The same expression, with each such comparison in it rewritten. */
+  Expr applyTo(Expr expression) {
+    return rewrite(expression, new IdentityHashMap<>());
+  }
+
+  /** A part that stands in several places stays one, so that it is computed once. */
+  private Expr rewrite(Expr expression, IdentityHashMap<Expr, Expr> done) {
+    if (!(expression instanceof Expr.Apply apply)) {
+      return expression;
+    }
+    Expr result = done.get(apply);
+    if (result == null) {
+      List<Expr> arguments = new ArrayList<>();
+      for (Expr argument : apply.arguments()) {
+        arguments.add(rewrite(argument, done));
+      }
+      result = comparison(apply.with(arguments));
+      done.put(apply, result);
+    }
+    return result;
+  }
+
+  private Expr comparison(Expr.Apply test) {
+    if (!MIRRORS.containsKey(test.name())) {
+      return test;
+    }
+    boolean mirrored = test.arguments().getFirst() instanceof Constant;
+    Expr subject = test.arguments().get(mirrored ? 1 : 0);
+    Expr operand = subject;
+    // The kernel's own tests see through casts that change no value.
+    while (ColumnConditions.column(subject) == null && ascends(operand)) {
+      operand = operand.arguments().getFirst();
+    }
+    if (operand.size() == subject.size()
+        || !(test.arguments().get(mirrored ? 0 : 1) instanceof Constant constant)
+        || !constant.isPresent()) {
+      return test;
+    }
+    String operator = mirrored ? requireNonNull(MIRRORS.get(test.name())) : test.name();
+    Bisection search = new Bisection(subject, operand);
+    Constant first = search.least(constant.value(), operator.equals("<=") || operator.equals(">"));
+    Constant after = operator.equals("=") ? search.least(constant.value(), true) : first;
+    if (first == null || after == null) {
+      return test;
+    }
+    Call call = new Call(operator, List.of(), -1, session, false);
+    Expr from = call.invoke(operator.startsWith("<") ? "<" : ">=", operand, first);
+    return operator.equals("=") ? call.invoke("AND", from, call.invoke("<", operand, after)) : from;
+  }
+
+  private static boolean ascends(Expr expression) {
+    return expression instanceof Expr.Apply apply
+        && apply.operation().traits().ascends()
+        && Bisection.canSearch(apply.arguments().getFirst().type())
+        && apply.arguments().stream().skip(1).allMatch(Constant.class::isInstance);
+  }
+}
