@@ -1,6 +1,5 @@
 package dev.sluice.internal.expression;
 
-
 /**
  * The total order of values: NaN is greatest and equals itself, -0.0 equals 0.0, and a nested NULL
  * is least.

@@ -67,7 +67,7 @@ public final class OutputColumn {
     Program.Run run = program.borrow();
     for (int start = 0; start < rowCount; start += run.rows().count) {
       run.rows().range(batch, start, Math.min(program.stride(), rowCount - start));
-      Slots result = run.evaluate().unpacked();
+      Slots result = run.evaluateUnpacked();
       for (int i = 0; i < run.rows().count; i++) {
         if (result.failed(i)) {
           throw new DataException(

@@ -27,7 +27,17 @@ public final class Program {
 
   /** The nodes of the expression, and the rows that they are to compute next. */
   public record Run(Node root, Rows rows) {
-    public Slots evaluate() {
+    /** The result, in arrays that do not depend on this run staying reachable. */
+    public Slots evaluateUnpacked() {
+      try {
+        return evaluate().unpacked();
+      } finally {
+        // The nodes own the scratch, which loops know only by its address.
+        Reference.reachabilityFence(this);
+      }
+    }
+
+    Slots evaluate() {
       try {
         return root.evaluate(rows);
       } catch (RowFailure overLimit) {
@@ -52,9 +62,7 @@ public final class Program {
     Run run = new Program(expression).borrow();
     run.rows().range(Inputs.EMPTY, 0, 1);
     Slots value = new Slots(expression.type()).reset(1);
-    value.copy(0, run.evaluate().unpacked(), 0);
-    // The nodes own the scratch, which loops know only by its address.
-    Reference.reachabilityFence(run);
+    value.copy(0, run.evaluateUnpacked(), 0);
     return value;
   }
 }

@@ -101,7 +101,7 @@ public final class Utf8 {
    * Not zero if so many bytes differ, or if {@code known} is not zero. The first may then be fewer.
    */
   private static long differ(byte[] a, int aStart, byte[] b, int bStart, int length, long known) {
-    long differences = known | head(a, aStart, length) ^ head(b, bStart, length);
+    long differences = known | (head(a, aStart, length) ^ head(b, bStart, length));
     if (length <= Long.BYTES) {
       return differences;
     }

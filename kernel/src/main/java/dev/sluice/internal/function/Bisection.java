@@ -12,7 +12,6 @@ import dev.sluice.internal.expression.Rows;
 import dev.sluice.internal.expression.Slots;
 import dev.sluice.internal.expression.Times;
 import dev.sluice.internal.expression.Type;
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,9 +87,7 @@ public final class Bisection {
   private int order(long rank, Slots target) {
     set(probe, rank);
     function.rows().range(Inputs.EMPTY, 0, 1);
-    Slots result = function.evaluate().unpacked();
-    // The nodes own the scratch, which loops know only by its address.
-    Reference.reachabilityFence(function);
+    Slots result = function.evaluateUnpacked();
     if (!result.has(0)) {
       throw new RowFailure("no result");
     }

@@ -58,10 +58,10 @@ public final class Calendar {
     long fromMarch = months - 2 + 4800 * ERAS;
     long years = fromMarch / 12;
     long centuries = years / 100;
-    return (1461 * years >> 2)
+    return 1461 * years / 4
         - centuries
-        + (centuries >> 2)
-        + (979 * (fromMarch - 12 * years) + 18 >> 5)
+        + centuries / 4
+        + ((979 * (fromMarch - 12 * years) + 18) >> 5)
         - EPOCH;
   }
 

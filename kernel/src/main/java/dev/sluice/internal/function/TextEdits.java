@@ -216,7 +216,7 @@ public final class TextEdits {
       int count = Math.min(Long.BYTES, end - first);
       long word = Utf8.head(bytes, end - count, count);
       if ((word & Utf8.HIGH_BITS) == 0) {
-        Utf8.setWord(out.bytes, next, Long.reverseBytes(word) >>> -count * Byte.SIZE);
+        Utf8.setWord(out.bytes, next, Long.reverseBytes(word) >>> (-count * Byte.SIZE));
       } else {
         count = end - Utf8.previous(bytes, first, end);
         Utf8.copy(bytes, end - count, out.bytes, next, count);

@@ -102,7 +102,7 @@ public final class Zone {
   /** Remembers a stretch if it can, and returns the offset at an instant in it. */
   private long learn(long index, long instant) {
     Instant first = Times.instant(index << STRETCH_BITS);
-    Instant last = Times.instant((index + 1 << STRETCH_BITS) - 1);
+    Instant last = Times.instant(((index + 1) << STRETCH_BITS) - 1);
     ZoneOffsetTransition change = rules.nextTransition(first);
     boolean changes = change != null && !change.getInstant().isAfter(last);
     ZoneOffsetTransition second =

@@ -35,7 +35,9 @@ final class BlendLoop implements LaneVectors.Blending {
     Vector<Object> high = BITS.fromArray(WEIGHTS, LANES);
     for (int row = 0; row < rows; row += 2 * LANES) {
       long at = WIDTH * row;
-      Vector<Object> bits = BITS.broadcast((int) (chosen[row >>> 6] >>> row));
+      // With its sign, so that it fits a lane of either width.
+      int word = (int) (chosen[row >>> 6] >>> row);
+      Vector<Object> bits = BITS.broadcast(word);
       Vector<Object> a = BITS.fromMemorySegment(otherwise, at, LITTLE_ENDIAN);
       Vector<Object> b = BITS.fromMemorySegment(then, at, LITTLE_ENDIAN);
       Vector<Object> c = BITS.fromMemorySegment(otherwise, at + WIDTH * LANES, LITTLE_ENDIAN);

@@ -33,6 +33,8 @@ final class CompareLoop implements LaneVectors.Comparing {
   private static final int LAST_BIT = USE.lane().width * Byte.SIZE - 1;
 
   @Override
+  @SuppressWarnings(
+      "IfChainToSwitch") // The JIT folds tests of a constant, but not a switch's table.
   public void compare(MemorySegment leftLanes, MemorySegment rightLanes, int rows, long[] truths) {
     MemorySegment left = Segments.local(leftLanes);
     MemorySegment right = Segments.local(rightLanes);

@@ -19,7 +19,6 @@ import dev.sluice.sql.bind.Binder;
 import dev.sluice.sql.parse.Grammar;
 import dev.sluice.sql.parse.Syntax;
 import dev.sluice.sql.types.Session;
-import java.lang.ref.Reference;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -227,11 +226,7 @@ final class Oracle implements AutoCloseable {
 
   private static Slots evaluate(Program.Run run, Inputs inputs, int start, int count) {
     run.rows().range(inputs, start, count);
-    try {
-      return run.evaluate().unpacked();
-    } finally {
-      Reference.reachabilityFence(run);
-    }
+    return run.evaluateUnpacked();
   }
 
   private String values(String sql, ZoneId zone, int[] sound, Spark.Answer expected, Expr bound) {
