@@ -169,7 +169,7 @@ public final class Reshaper {
 
   private static boolean isSameLayout(ArrowType own, ArrowType wanted) {
     return switch (own) {
-      // Spark's INT96 has no zone in the file, and the table's schema gives it one.
+      // An INT96 may have no zone in the file, and the table's schema gives it one.
       case ArrowType.Timestamp time ->
           wanted instanceof ArrowType.Timestamp other && time.getUnit() == other.getUnit();
       case ArrowType.Map _ -> wanted instanceof ArrowType.Map;

@@ -116,9 +116,9 @@ public abstract class FileTestBase {
     settings.setProperty("autoinstall_known_extensions", "false");
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
         Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(query)) {
+        ResultSet result = statement.execute(query) ? statement.getResultSet() : null) {
       List<List<String>> rows = new ArrayList<>();
-      while (result.next()) {
+      while (result != null && result.next()) {
         List<String> cells = new ArrayList<>();
         for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
           cells.add(result.getString(column));

@@ -156,6 +156,9 @@ final class Assembler {
       }
       case Node.Group group -> fillGroup(vector, group, count, inNullable);
     }
+    if (node instanceof Node.Leaf leaf && leaf.calendar() != null) {
+      leaf.calendar().rebase(vector);
+    }
   }
 
   private void fillGroup(FieldVector vector, Node.Group group, int count, boolean inNullable) {

@@ -1,5 +1,6 @@
 package dev.sluice.formats.parquet;
 
+import org.jspecify.annotations.Nullable;
 import dev.hardwood.internal.reader.NestedLevelComputer.Layers;
 import dev.hardwood.schema.ColumnSchema;
 import java.util.List;
@@ -25,8 +26,9 @@ sealed interface Node {
    * A column of the file.
    *
    * @param layers the optional structs and the lists around it, outermost first
+   * @param calendar set if its dates or timestamps need rebasing
    */
-  record Leaf(Field field, ColumnSchema column, Layers layers) implements Node {
+  record Leaf(Field field, ColumnSchema column, Layers layers, @Nullable HybridCalendar calendar) implements Node {
     @Override
     public Leaf firstLeaf() {
       return this;

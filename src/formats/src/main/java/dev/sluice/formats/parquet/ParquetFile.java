@@ -52,8 +52,9 @@ final class ParquetFile {
     Map<String, String> keyValues = new HashMap<>(metadata.keyValueMetadata());
     keyValues.replaceAll((_, value) -> value == null ? "" : value);
     List<Field> hints = StoredSchema.fields(keyValues.remove(StoredSchema.KEY));
+    SparkMarks spark = new SparkMarks(keyValues);
     this.columns =
-        new SchemaReader(footer.schema(), metadata.schema(), this::int96Type).columns(hints);
+        new SchemaReader(footer.schema(), metadata.schema(), spark, this::fitsNanoseconds).columns(hints);
     List<Field> fields = new ArrayList<>();
     for (Node column : columns) {
       int index = fields.size();
@@ -64,8 +65,9 @@ final class ParquetFile {
               ? Assembler.encoded(field, index, encoding.isOrdered())
               : field);
     }
-    keyValues.keySet().removeIf(StoredSchema::describesColumns);
-    this.schema = new Schema(fields, keyValues);
+    Map<String, String> carried = spark.removed();
+    carried.keySet().removeIf(StoredSchema::describesColumns);
+    this.schema = new Schema(fields, carried);
   }
 
   private static FileFooter readFooter(InputFile file) throws IOException {
@@ -125,15 +127,6 @@ final class ParquetFile {
   /** The column's field in the schema, which may be the encoded form of its node's. */
   Field field(int index) {
     return schema.getFields().get(index);
-  }
-
-  /** Spark writes microseconds. Others get nanoseconds, unless a year lies beyond their reach. */
-  private ArrowType int96Type(ColumnSchema column) {
-    boolean spark =
-        metadata.keyValueMetadata().keySet().stream()
-            .anyMatch(k -> k.startsWith("org.apache.spark."));
-    TimeUnit unit = spark || !fitsNanoseconds(column) ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND;
-    return new ArrowType.Timestamp(unit, null);
   }
 
   private boolean fitsNanoseconds(ColumnSchema column) {

@@ -245,16 +245,22 @@ final class Pruner {
           width == Integer.BYTES
               ? new int[] {StatisticsDecoder.decodeInt(min), StatisticsDecoder.decodeInt(max)}
               : null;
-      case INT64 ->
-          width == Long.BYTES
-              ? new long[] {StatisticsDecoder.decodeLong(min), StatisticsDecoder.decodeLong(max)}
-              : null;
+      case INT64 -> width == Long.BYTES ? longs(leaf, min, max) : null;
       case FLOAT -> width == Float.BYTES ? floats(min, max) : null;
       case DOUBLE -> width == Double.BYTES ? doubles(min, max) : null;
       case BYTE_ARRAY -> new byte[][] {min, max};
       // Writers have sorted fixed-length decimals wrongly, and INT96 has no order.
       case FIXED_LEN_BYTE_ARRAY, INT96 -> null;
     };
+  }
+
+  private static long @Nullable [] longs(Node.Leaf leaf, byte[] min, byte[] max) {
+    long[] ends = {StatisticsDecoder.decodeLong(min), StatisticsDecoder.decodeLong(max)};
+    boolean mayBeReordered =
+        leaf.calendar() != null
+            && leaf.field().getType() instanceof ArrowType.Timestamp type
+            && !HybridCalendar.keepsOrderFrom(ends[0], type);
+    return mayBeReordered ? null : ends;
   }
 
   private static float @Nullable [] floats(byte[] min, byte[] max) {

@@ -1,5 +1,7 @@
 package dev.sluice.formats.parquet;
 
+import org.apache.arrow.vector.types.TimeUnit;
+import java.util.function.Predicate;
 import dev.hardwood.internal.reader.NestedLevelComputer.Layers;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
@@ -29,16 +31,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class SchemaReader {
   private final FileSchema schema;
-  private final Function<ColumnSchema, ArrowType> int96Type;
+  private final SparkMarks spark;
+  private final Predicate<ColumnSchema> fitsNanoseconds;
   private final IdentityHashMap<SchemaNode, SchemaElement> elements = new IdentityHashMap<>();
 
   /** A struct or list around a node, and the definition level from which it is not NULL. */
   private record Layer(LayerKind kind, int presentFrom) {}
 
   SchemaReader(
-      FileSchema schema, List<SchemaElement> stored, Function<ColumnSchema, ArrowType> int96Type) {
+      FileSchema schema, List<SchemaElement> stored, SparkMarks spark, Predicate<ColumnSchema> fitsNanoseconds) {
     this.schema = schema;
-    this.int96Type = int96Type;
+    this.spark = spark;
+    this.fitsNanoseconds = fitsNanoseconds;
     index(schema.getRootNode(), stored.iterator());
   }
 
@@ -85,10 +89,11 @@ final class SchemaReader {
 
   private Node leaf(PrimitiveNode node, @Nullable Field hint, List<Layer> around) {
     ColumnSchema column = schema.getColumn(node.columnIndex());
+    ArrowType hinted = hint == null ? null : hint.getType();
     ArrowType type =
         column.type() == PhysicalType.INT96
-            ? int96Type.apply(column)
-            : LeafTypes.toArrow(column, hint == null ? null : hint.getType());
+            ? int96Type(column, hinted)
+            : LeafTypes.toArrow(column, hinted);
     Map<String, String> metadata = metadata(node, type, hint);
     LeafTypes.nameExtension(column.logicalType(), metadata);
     boolean nullable = isOptional(node) || type instanceof ArrowType.Null;
@@ -97,7 +102,20 @@ final class SchemaReader {
             around.stream().map(Layer::kind).toArray(LayerKind[]::new),
             around.stream().mapToInt(Layer::presentFrom).toArray());
     FieldType fieldType = new FieldType(nullable, type, null, metadata);
-    return new Node.Leaf(new Field(node.name(), fieldType, List.of()), column, layers);
+    return new Node.Leaf(new Field(node.name(), fieldType, List.of()), column, layers, spark.calendarOf(column));
+  }
+
+  /**
+   * Spark writes instants in microseconds. Others get nanoseconds, unless a year lies beyond their
+   * reach, and a zone only if they stored one.
+   */
+  private ArrowType int96Type(ColumnSchema column, @Nullable ArrowType hint) {
+    String zone = hint instanceof ArrowType.Timestamp stored ? stored.getTimezone() : null;
+    if (spark.arePresent()) {
+      return new ArrowType.Timestamp(TimeUnit.MICROSECOND, zone == null ? "UTC" : zone);
+    }
+    TimeUnit unit = fitsNanoseconds.test(column) ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND;
+    return new ArrowType.Timestamp(unit, zone);
   }
 
   private Node struct(GroupNode node, @Nullable Field hint, List<Layer> around) {
@@ -142,7 +160,7 @@ final class SchemaReader {
     FieldType type = new FieldType(false, field.getType(), null, field.getMetadata());
     Field required = new Field(field.getName(), type, field.getChildren());
     return switch (key) {
-      case Node.Leaf leaf -> new Node.Leaf(required, leaf.column(), leaf.layers());
+      case Node.Leaf leaf -> new Node.Leaf(required, leaf.column(), leaf.layers(), leaf.calendar());
       case Node.Group group -> new Node.Group(required, group.layer(), group.children());
     };
   }

@@ -63,7 +63,7 @@ final class Target {
       stored.add(withDictionary(part.field, field.getDictionary(), stored.size()));
     }
     this.encodingSchema = FileSchema.fromSchemaElements(numbered);
-    this.storedSchema = new Schema(stored, schema.getCustomMetadata());
+    this.storedSchema = new Schema(stored, new SparkMarks(schema.getCustomMetadata()).removed());
   }
 
   List<Part> columns() {

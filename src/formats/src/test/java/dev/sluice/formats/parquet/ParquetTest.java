@@ -56,7 +56,7 @@ class ParquetTest extends FormatTest {
           "map_no_value.parquet",
           "'my_map_no_v': [7, 8, 9], 'my_list': [7, 8, 9]}",
           "int96_from_spark.parquet",
-          "'9999-12-31 03:00:00'}, {'a': '2024-12-30 23:00:00'}, {'a': NULL}, {'a': '290000-12-30 23:00:00'}");
+          "'9999-12-31 03:00:00+00'}, {'a': '2024-12-30 23:00:00+00'}, {'a': NULL}, {'a': '290000-12-30 23:00:00+00'}");
 
   private ParquetSource open(Path file) throws IOException {
     return new ParquetSource(input(file), allocator);
