@@ -8,11 +8,14 @@ import dev.sluice.Step;
 import dev.sluice.cli.report.HtmlReport;
 import dev.sluice.cli.terminal.ProgressBar;
 import dev.sluice.cli.terminal.WaterfallBars;
+import dev.sluice.formats.MemoryExhaustedError;
+import dev.sluice.formats.MemoryExhaustedError.Holder;
 import dev.sluice.formats.Source;
 import dev.sluice.formats.job.FilterJob;
 import dev.sluice.formats.job.JobResult;
 import dev.sluice.formats.storage.OutputFile;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,9 +81,9 @@ final class FilterCommand implements Command {
             reading.references(), StepFlags.zone(arguments), arguments.has(StepFlags.LENIENT));
     List<String> keyColumns =
         written.stream().flatMap(step -> step.referenceColumns().stream()).toList();
-    try (Source source = reading.open(keyColumns)) {
+    try (Source source = open(reading, keyColumns)) {
       VectorModule.loadIfWorthwhile(source.size(), source.isText());
-      List<Step> steps = maker.make(written);
+      List<Step> steps = steps(maker, written);
       var job = new FilterJob(source, Filter.of(steps), allocator);
       job.threads(reading.threads());
       job.protect(
@@ -93,8 +96,41 @@ final class FilterCommand implements Command {
         source.notes(List.of()).forEach(reading.streams().err()::note);
         String place = e.step() < 0 ? "" : written.get(e.step()).origin().place();
         throw new UsageException(String.valueOf(e.getMessage()), e).at(place);
+      } catch (OutOfMemoryError e) {
+        if (!MemoryExhaustedError.heapStaysFull()) {
+          throw e;
+        }
+        throw keyFiles(written).isEmpty() ? ofInputs(reading, e) : ofKeys(written, e);
+      } finally {
+        Reference.reachabilityFence(steps);
       }
     }
+  }
+
+  private static Source open(ReadFlags reading, List<String> keyColumns) throws IOException {
+    try {
+      return reading.open(keyColumns);
+    } catch (OutOfMemoryError e) {
+      throw ofInputs(reading, e);
+    }
+  }
+
+  private static List<Step> steps(StepMaker maker, List<WrittenStep> written) throws IOException {
+    try {
+      return maker.make(written);
+    } catch (OutOfMemoryError e) {
+      throw keyFiles(written).isEmpty() ? e : ofKeys(written, e);
+    }
+  }
+
+  private static OutOfMemoryError ofInputs(ReadFlags reading, OutOfMemoryError cause) {
+    List<String> inputs = reading.arguments().operands();
+    String others = inputs.size() > 1 ? " and " + (inputs.size() - 1) + " more" : "";
+    return new MemoryExhaustedError(Holder.INPUTS, inputs.getFirst() + others, cause);
+  }
+
+  private static OutOfMemoryError ofKeys(List<WrittenStep> written, OutOfMemoryError cause) {
+    return new MemoryExhaustedError(Holder.KEYS, String.join(" and ", keyFiles(written)), cause);
   }
 
   /** Runs the job. No file is replaced until all of them have been written in full. */

@@ -1,7 +1,11 @@
 package dev.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.Filter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -15,6 +19,10 @@ public final class Sluice {
 
   /** Runs the command, and exits with its code. */
   public static void main(String[] args) {
+    if (!Failures.isDebugging()) {
+      // Libraries print stack traces here. The command has a stream of its own.
+      System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    }
     // Arrow's Schema builds a Jackson mapper on first use: 50 ms that another core can spend now.
     Thread.ofPlatform().daemon().start(() -> new Schema(List.of()).getFields());
     Thread.ofPlatform().daemon().start(HeapKeeper::watch);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -147,7 +149,7 @@ public final class SparkSubmit {
     try (InputStream errors = new BufferedInputStream(driver.getErrorStream())) {
       // The flags that Spark starts its JVM with draw warnings, which no other flag silences.
       while (skipsWarning(errors)) {}
-      errors.transferTo(System.err);
+      errors.transferTo(new FileOutputStream(FileDescriptor.err));
     }
     return driver.onExit().join().exitValue();
   }

@@ -116,6 +116,10 @@ class LimitsTest {
         10_000,
         "10000 different keys",
         n -> copy("wide.jsonl", "{" + joined(n, "\"c%d\":1", ",") + "}"));
+    check(
+        10_000_000,
+        "10000000 values",
+        n -> copy("many.jsonl", "{\"a\":[" + "0,".repeat(n - 2) + "0]}"));
     check(1_000, "depth", n -> copy("deep.jsonl", nested("{\"a\":", "1", "}", n)));
     check(1_000, "Number", n -> copy("number.jsonl", "{\"a\":" + "1".repeat(n) + "}"));
     check(50_000, "Name", n -> copy("key.jsonl", "{\"" + "a".repeat(n) + "\":1}"));

@@ -4,6 +4,7 @@ import dev.sluice.BoundFilter;
 import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
+import dev.sluice.formats.Chunk;
 import dev.sluice.formats.ForwardingChunk;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
@@ -162,6 +163,11 @@ final class DataFileSource implements Source {
     private int deletedBefore(long row) {
       int found = Arrays.binarySearch(deletedRows, row);
       return found < 0 ? -found - 1 : found;
+    }
+
+    @Override
+    public Chunk part(int index, int count) {
+      return new TableChunk(chunk.part(index, count));
     }
 
     @Override

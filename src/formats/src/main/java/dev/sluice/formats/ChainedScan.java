@@ -2,7 +2,6 @@ package dev.sluice.formats;
 
 import dev.sluice.Selection;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,6 +16,9 @@ public final class ChainedScan implements Scan {
   private final Opener opener;
   private int opened;
   private @Nullable Open current;
+
+  /** A source may be closed on any thread, by a chunk or batch that cannot throw this. */
+  private volatile @Nullable IOException closeFailure;
 
   /** Opens the sources. */
   public interface Opener {
@@ -46,15 +48,19 @@ public final class ChainedScan implements Scan {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     Open done = current;
     current = null;
     if (done != null) {
       done.release();
     }
+    IOException failure = closeFailure;
+    if (failure != null) {
+      throw failure;
+    }
   }
 
-  private static final class Open {
+  private final class Open {
     private final AtomicInteger users = new AtomicInteger(1);
     private final Source source;
     private @Nullable Scan scan;
@@ -76,7 +82,7 @@ public final class ChainedScan implements Scan {
             Scan _ = scan) {
           scan = null;
         } catch (IOException e) {
-          throw new UncheckedIOException(e);
+          closeFailure = e;
         }
       }
     }
@@ -97,6 +103,11 @@ public final class ChainedScan implements Scan {
     /** The index that its source was opened with. */
     public int sourceIndex() {
       return sourceIndex;
+    }
+
+    @Override
+    public Chunk part(int index, int count) {
+      return new Link(chunk.part(index, count), sourceIndex, owner);
     }
 
     @Override

@@ -48,6 +48,14 @@ public interface Chunk extends AutoCloseable {
   }
 
   /**
+   * One of {@code count} chunks that together have this one's rows, for a chunk whose {@link #read}
+   * or {@link #take} threw an {@link OversizedChunkException}. It is closed before this one.
+   */
+  default Chunk part(int index, int count) {
+    throw new UnsupportedOperationException("this chunk is never oversized");
+  }
+
+  /**
    * What is wrong with the record after the last row that {@link #read} gave, if it ended early. It
    * counts only if no earlier row fails or ends the input.
    */

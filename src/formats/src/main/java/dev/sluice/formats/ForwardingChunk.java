@@ -39,6 +39,9 @@ public abstract class ForwardingChunk<C extends Chunk> implements Chunk {
   }
 
   @Override
+  public abstract Chunk part(int index, int count);
+
+  @Override
   public @Nullable DataException fault() {
     return chunk.fault();
   }

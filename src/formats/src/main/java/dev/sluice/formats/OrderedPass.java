@@ -1,6 +1,7 @@
 package dev.sluice.formats;
 
 import dev.sluice.DataException;
+import dev.sluice.formats.MemoryExhaustedError.Holder;
 import dev.sluice.formats.Workforce.Listener;
 import dev.sluice.formats.Workforce.Work;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pass of a {@link Workforce}. Each thread takes a chunk, works on it and files the result. The
  * thread that files the next result due hands over all that are ready, so no thread only writes.
+ * The parts of an oversized chunk get a pass of their own, when its turn comes.
  */
 final class OrderedPass<T> {
   private static final long MAX_WAITING_BYTES = 64 << 20;
@@ -47,6 +49,7 @@ final class OrderedPass<T> {
     long chunkSize;
     long bytes = MIN_RESULT_BYTES;
     @Nullable Chunk chunk;
+    @Nullable Scan parts;
     @Nullable T result;
     @Nullable Throwable thrown;
 
@@ -66,7 +69,8 @@ final class OrderedPass<T> {
     this.threads = threads;
   }
 
-  void run() throws IOException {
+  /** False if the work ended the pass early. */
+  boolean run() throws IOException {
     workUntilDone();
     joinHelpers();
     for (Turn turn : waiting.values()) {
@@ -84,6 +88,7 @@ final class OrderedPass<T> {
     } else if (failure != null) {
       throw new IllegalStateException(failure);
     }
+    return !hasEnded();
   }
 
   private void workUntilDone() {
@@ -148,6 +153,9 @@ final class OrderedPass<T> {
       if (!work.needsChunk(result)) {
         turn.closeChunk();
       }
+    } catch (OversizedChunkException e) {
+      turn.parts = e.partsOf(chunk);
+      turn.bytes = MAX_WAITING_BYTES; // The threads that its parts will get must not be at work.
     } catch (Throwable e) {
       turn.thrown = e;
       needsMoreChunks = false;
@@ -166,10 +174,16 @@ final class OrderedPass<T> {
     handingOver = turn != null;
     if (turn != null) {
       due++;
-      waitingBytes -= turn.bytes;
-      notifyAll();
+      if (turn.parts == null) {
+        makeRoom(turn);
+      }
     }
     return turn;
+  }
+
+  private synchronized void makeRoom(Turn turn) {
+    waitingBytes -= turn.bytes;
+    notifyAll();
   }
 
   private void handOver(Turn turn) throws IOException {
@@ -181,6 +195,13 @@ final class OrderedPass<T> {
         }
         return;
       }
+      if (turn.parts != null) {
+        if (!new OrderedPass<>(turn.parts, work, this::partDone, threads).run()) {
+          end(null);
+        }
+        makeRoom(turn);
+        return;
+      }
       if (turn.result != null && !work.accept(turn.result)) {
         end(null);
       }
@@ -190,8 +211,30 @@ final class OrderedPass<T> {
     }
   }
 
+  private void partDone(long size) {
+    if (hasEnded()) {
+      throw new CancellationException("the pass has ended");
+    }
+    listener.done(size);
+  }
+
+  private synchronized boolean hasEnded() {
+    return ended;
+  }
+
   private static Throwable placed(Throwable thrown, @Nullable Chunk chunk) {
-    return chunk != null && thrown instanceof DataException e ? chunk.placed(e) : thrown;
+    if (chunk == null) {
+      return thrown;
+    }
+    return switch (thrown) {
+      case DataException e -> chunk.placed(e);
+      case OutOfMemoryError e -> new MemoryExhaustedError(Holder.CHUNKS, chunk.place(-1), e);
+      // This is how the JVM tells that a mapped page is gone.
+      case InternalError e ->
+          new IOException(
+              chunk.place(-1) + ": it changed while it was being read, or its disk failed", e);
+      default -> thrown;
+    };
   }
 
   private synchronized void end(@Nullable Throwable cause) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceReader extends ArrowReader {
   private final FirstFailure failure = new FirstFailure();
   private final Source source;
-  private final Scan scan;
+  private final SplittingScan scan;
   private final List<Integer> columns;
   private final VectorSchemaRoot root;
   private @Nullable Batch current;
@@ -35,7 +35,7 @@ final class SourceReader extends ArrowReader {
     this.source = source;
     columns = IntStream.range(0, source.schema().getFields().size()).boxed().toList();
     root = Vectors.create(source.schema(), 0, allocator);
-    scan = source.scan(true);
+    scan = new SplittingScan(source.scan(true));
   }
 
   /** Takes over a source, even if it throws. A schema that is a guess is first made certain. */
@@ -53,13 +53,29 @@ final class SourceReader extends ArrowReader {
 
   @Override
   public boolean loadNextBatch() throws IOException {
-    return failure.guard(this::load);
+    return failure.guard(this::loadOrClose);
+  }
+
+  /** Closing the scan tells whether the input changed, which explains an early end or an error. */
+  private boolean loadOrClose() throws IOException {
+    boolean loaded = false;
+    try {
+      loaded = load();
+      return loaded;
+    } finally {
+      if (!loaded) {
+        scan.close();
+      }
+    }
   }
 
   private boolean load() throws IOException {
     root.clear();
     for (Chunk next; (next = scan.next()) != null; ) {
       Batch batch = readAll(next);
+      if (batch == null) {
+        continue;
+      }
       release();
       current = batch;
       if (batch.rowCount() > 0) {
@@ -72,14 +88,23 @@ final class SourceReader extends ArrowReader {
     return false;
   }
 
-  private Batch readAll(Chunk chunk) throws IOException {
+  /** Takes over a chunk. Null if its parts come next. */
+  private @Nullable Batch readAll(Chunk chunk) throws IOException {
+    boolean isSplit = false;
     try {
+      Batch batch = chunk.readAll(columns);
       bytesRead += chunk.size();
-      return chunk.readAll(columns);
+      return batch;
+    } catch (OversizedChunkException e) {
+      scan.split(chunk, e);
+      isSplit = true;
+      return null;
     } catch (DataException e) {
       throw chunk.placed(e);
     } finally {
-      chunk.close();
+      if (!isSplit) {
+        chunk.close();
+      }
     }
   }
 

@@ -46,8 +46,10 @@ public final class Workforce {
    * @throws CancellationException if the calling thread is interrupted
    */
   public <T> void run(Scan scan, Work<T> work) throws IOException {
-    try (scan) {
-      new OrderedPass<>(scan, work, listener, threads).run();
+    try {
+      var _ = new OrderedPass<>(scan, work, listener, threads).run();
+    } finally {
+      scan.close(); // If it finds that the input has changed, that is why anything else failed.
     }
   }
 

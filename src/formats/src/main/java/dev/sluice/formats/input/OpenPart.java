@@ -239,6 +239,11 @@ final class OpenPart implements Source {
     }
 
     @Override
+    public Chunk part(int index, int count) {
+      return new TableChunk(chunk.part(index, count));
+    }
+
+    @Override
     public Batch take(Selection rows, List<Integer> columns) throws IOException {
       Batch taken = chunk.take(rows, own(columns));
       try {

@@ -117,8 +117,9 @@ final class MappedMessages extends Messages {
 
   /** The mapping lasts until it is collected, which may be many files later. */
   @Override
-  public void close() {
+  public void close() throws IOException {
     file.unload(swept, file.size() - swept);
+    file.requireUnchanged();
   }
 
   /** Keeps the file mapped for as long as Arrow has a buffer in it. */

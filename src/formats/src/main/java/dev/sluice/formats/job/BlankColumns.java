@@ -96,6 +96,11 @@ final class BlankColumns {
     }
 
     @Override
+    public Chunk part(int index, int count) {
+      return new WithNulls(chunk.part(index, count));
+    }
+
+    @Override
     public Batch take(Selection rows, List<Integer> columns) throws IOException {
       return chunk.take(rows, columns);
     }

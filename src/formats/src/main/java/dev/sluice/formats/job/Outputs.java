@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import dev.sluice.formats.MemoryExhaustedError;
+import dev.sluice.formats.MemoryExhaustedError.Holder;
 import dev.sluice.formats.Output;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.Source;
@@ -12,6 +14,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -130,9 +134,25 @@ final class Outputs implements Closeable {
   }
 
   void finish() throws IOException {
-    for (Sink sink : sinks()) {
-      sink.finish();
+    try {
+      for (Sink sink : sinks()) {
+        sink.finish();
+      }
+    } catch (OutOfMemoryError e) {
+      throw blamedFor(e);
     }
+  }
+
+  /** The error as the fault of the outputs, if there are any. */
+  OutOfMemoryError blamedFor(OutOfMemoryError error) {
+    List<String> paths =
+        Stream.of(plan.wishes().kept(), plan.wishes().rejected())
+            .filter(Objects::nonNull)
+            .map(output -> output.path().orElse("the output"))
+            .toList();
+    return paths.isEmpty()
+        ? error
+        : new MemoryExhaustedError(Holder.OUTPUT, String.join(" and ", paths), error);
   }
 
   void publish() throws IOException {

@@ -6,6 +6,7 @@ import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import dev.sluice.formats.MemoryExhaustedError;
 import dev.sluice.formats.Sink;
 import dev.sluice.formats.Workforce;
 import java.io.IOException;
@@ -70,6 +71,9 @@ final class Pass implements Workforce.Work<Pass.Outcome> {
       }
     } catch (IOException | RuntimeException | Error e) {
       try (outputs) {
+        if (e instanceof OutOfMemoryError full && MemoryExhaustedError.heapStaysFull()) {
+          throw outputs.blamedFor(full);
+        }
         throw e;
       }
     }
@@ -128,6 +132,8 @@ final class Pass implements Workforce.Work<Pass.Outcome> {
       for (Sink.Encoded encoded : outcome.encoded) {
         encoded.write();
       }
+    } catch (OutOfMemoryError e) {
+      throw outputs.blamedFor(e);
     } finally {
       discard(outcome);
     }

@@ -7,6 +7,7 @@ import dev.sluice.Waterfall;
 import dev.sluice.Waterfall.StepCount;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import dev.sluice.formats.OversizedChunkException;
 import dev.sluice.formats.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -173,10 +174,19 @@ final class Samples {
       if (keptNone(counts.filters().get(step))
           && !all.valuesByColumn.keySet().containsAll(plan.filter().columns(step))) {
         try (Scan scan = plan.scan(false);
-            Chunk first = Objects.requireNonNull(scan.next());
-            Batch tested = first.read(plan.filter().columns())) {
-          findValues(step, tested, first.start(), all);
+            Chunk first = Objects.requireNonNull(scan.next())) {
+          findValuesAtStart(step, first);
         }
+      }
+    }
+  }
+
+  private void findValuesAtStart(int step, Chunk chunk) throws IOException {
+    try (Batch tested = chunk.read(plan.filter().columns())) {
+      findValues(step, tested, chunk.start(), all);
+    } catch (OversizedChunkException e) {
+      try (Chunk firstHalf = chunk.part(0, 2)) {
+        findValuesAtStart(step, firstHalf);
       }
     }
   }

@@ -8,13 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the values at one place in a block's records start: the records themselves, a key of
- * theirs, or the elements of some arrays. A member's cell has the number of its object's cell.
+ * theirs, or the elements of some arrays.
+ *
+ * <p>Each value has a cell. A member's cell has the number of its object's for as long as enough
+ * objects have the key. From then on only those that have it take a cell, so that thousands of rare
+ * keys cost no more than their values.
  */
 final class Cells {
   /** No value starts a block but a record, which is never missing. */
   static final int MISSING = 0;
 
   private static final int[] NONE = {};
+
+  /** How many cells a member may have for each of its values, and how many in any case. */
+  private static final int CELLS_PER_VALUE = 8;
+
+  private static final int FREE_CELLS = 16;
 
   final SerializedString key;
   final Map<String, Cells> members = new LinkedHashMap<>();
@@ -35,6 +44,15 @@ final class Cells {
   private int[] ranges = NONE;
 
   private int count;
+  private int valueCount;
+
+  /** The first cell that does not have the number of its object's. */
+  private int firstPacked = Integer.MAX_VALUE;
+
+  /** For each cell from that one on, its object's. */
+  private int[] owners = NONE;
+
+  private int lastOwner = -1;
 
   Cells(String key) {
     this.key = new SerializedString(key);
@@ -49,13 +67,70 @@ final class Cells {
     return cell >= 0 && cell < count ? starts[cell] : MISSING;
   }
 
-  /** Cells are set in ascending order. */
-  void set(int cell, int start) {
+  /** Adds a record or an element, and gives its cell. */
+  int add(int start) {
+    return set(count, start);
+  }
+
+  /** Adds the member of an object that follows all earlier ones, and gives its cell. */
+  int addMember(int owner, int start) {
+    lastOwner = owner;
+    if (count < firstPacked && owner <= (long) CELLS_PER_VALUE * valueCount++ + FREE_CELLS) {
+      return set(owner, start);
+    }
+    firstPacked = Math.min(firstPacked, count);
+    owners = withRoomFor(owners, count - firstPacked);
+    owners[count - firstPacked] = owner;
+    return add(start);
+  }
+
+  /** Whether the object that is being read already has this member. */
+  boolean isIn(int owner) {
+    return lastOwner == owner;
+  }
+
+  private int set(int cell, int start) {
     if (cell >= starts.length) {
-      starts = Arrays.copyOf(starts, Math.max(16, 2 * cell));
+      starts = withRoomFor(starts, cell);
     }
     starts[cell] = start;
     count = cell + 1;
+    return cell;
+  }
+
+  private static int[] withRoomFor(int[] array, int index) {
+    return index < array.length ? array : Arrays.copyOf(array, Math.max(16, index + index / 2));
+  }
+
+  /** How many of this member's cells belong to objects before one. */
+  int countBefore(int owner) {
+    if (count <= firstPacked || owner <= firstPacked) {
+      return Math.min(owner, count);
+    }
+    int found = Arrays.binarySearch(owners, 0, count - firstPacked, owner);
+    return firstPacked + (found < 0 ? -found - 1 : found);
+  }
+
+  /** This member's cells in some objects, which ascend but for -1, which stands for none. */
+  int[] cellsIn(int[] objects) {
+    if (count <= firstPacked) {
+      return objects;
+    }
+    int[] cells = new int[objects.length];
+    int cell = -1;
+    for (int i = 0; i < objects.length; i++) {
+      int owner = objects[i];
+      if (owner < firstPacked) {
+        cells[i] = owner;
+        continue;
+      }
+      cell = cell < 0 ? countBefore(owner) : cell;
+      while (cell < count && owners[cell - firstPacked] < owner) {
+        cell++;
+      }
+      cells[i] = cell < count && owners[cell - firstPacked] == owner ? cell : -1;
+    }
+    return cells;
   }
 
   Cells elements() {
@@ -84,15 +159,21 @@ final class Cells {
   /** Forgets the cells from {@code kept} on, which belong to a record that is not valid. */
   void truncate(int kept) {
     count = Math.min(count, kept);
-    members.values().forEach(member -> member.truncate(kept));
+    members.values().forEach(member -> member.truncate(member.countBefore(count)));
     members.values().removeIf(Cells::isEmpty);
     if (elements != null) {
-      int end = 0;
-      for (int i = 0; i < Math.min(2 * count, ranges.length); i++) {
-        end = Math.max(end, ranges[i]);
-      }
-      elements.truncate(end);
+      elements.truncate(elementsBefore(count));
     }
+  }
+
+  /** How many elements the arrays before a cell have. */
+  int elementsBefore(int cell) {
+    for (int before = Math.min(cell, ranges.length / 2) - 1; before >= 0; before--) {
+      if (endElement(before) > 0) {
+        return endElement(before);
+      }
+    }
+    return 0;
   }
 
   private boolean isEmpty() {

@@ -33,16 +33,44 @@ final class Converter {
     this.buffers = buffers;
   }
 
-  /** {@code found} is null for a key that the block lacks. */
-  FieldVector convert(JsonColumn column, @Nullable Cells found, int[] picked) {
+  /** A column of some records. */
+  FieldVector convert(JsonColumn column, Cells records, int[] picked) {
     FieldVector vector = Vectors.create(column.field(), allocator);
     try {
-      fill(vector, column, found == null ? ABSENT : found, picked);
+      fillMember(vector, column, records, picked);
       return vector;
     } catch (RuntimeException e) {
       vector.close();
       throw e;
     }
+  }
+
+  /** At most how many values, NULLs too, a member of {@code count} objects in a range becomes. */
+  static long valueCount(JsonColumn column, Cells objects, int from, int to, long count) {
+    if (column.children().isEmpty()) {
+      return count;
+    }
+    Cells member = objects.members.getOrDefault(column.name(), ABSENT);
+    return nestedCount(column, member, member.countBefore(from), member.countBefore(to), count);
+  }
+
+  private static long nestedCount(JsonColumn column, Cells cells, int from, int to, long count) {
+    long total = count;
+    for (JsonColumn child : column.children()) {
+      if (column.field().getType() instanceof ArrowType.List) {
+        int first = cells.elementsBefore(from);
+        int end = cells.elementsBefore(to);
+        total += end > first ? nestedCount(child, cells.elements(), first, end, end - first) : 0;
+      } else {
+        total += valueCount(child, cells, from, to, count);
+      }
+    }
+    return total;
+  }
+
+  private void fillMember(FieldVector vector, JsonColumn column, Cells objects, int[] picked) {
+    Cells member = objects.members.getOrDefault(column.name(), ABSENT);
+    fill(vector, column, member, member.cellsIn(picked));
   }
 
   private void fill(FieldVector vector, JsonColumn column, Cells cells, int[] picked) {
@@ -151,16 +179,15 @@ final class Converter {
         column.children().stream().map(JsonColumn::name).collect(Collectors.toSet());
     cells.members.forEach(
         (key, member) -> {
-          for (int i = 0; !known.contains(key) && i < picked.length; i++) {
-            if (member.start(picked[i]) != Cells.MISSING) {
+          int[] unknown = known.contains(key) ? new int[0] : member.cellsIn(picked);
+          for (int i = 0; i < unknown.length; i++) {
+            if (member.start(unknown[i]) != Cells.MISSING) {
               throw misfit(column, cells.start(picked[i]), "an object with only its known keys", i);
             }
           }
         });
     for (int i = 0; i < column.children().size(); i++) {
-      JsonColumn child = column.children().get(i);
-      Cells members = cells.members.getOrDefault(child.name(), ABSENT);
-      fill(vector.getChildrenFromFields().get(i), child, members, picked);
+      fillMember(vector.getChildrenFromFields().get(i), column.children().get(i), cells, picked);
     }
   }
 

@@ -4,27 +4,44 @@ import dev.sluice.DataException;
 import dev.sluice.Selection;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.Chunk;
+import dev.sluice.formats.OversizedChunkException;
 import dev.sluice.formats.text.TextBlock;
 import dev.sluice.formats.text.VectorBuffers;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A block of records. While the schema is a guess, it throws for what the guess did not foresee.
+ * A block of records, or a part of one. While the schema is a guess, it throws for what the guess
+ * did not foresee.
  */
 final class JsonChunk implements Chunk {
+  /** In one batch. A block has fewer, unless most of its records lack most of the keys. */
+  private static final long MAX_VALUES = 2_000_000;
+
   private final JsonTable table;
   private final TextBlock block;
   private final boolean first;
   private final Queue<VectorBuffers> spareBuffers;
   private final BufferAllocator allocator;
-  private final BitSet verified = new BitSet();
+
+  /** The columns whose types hold in the whole block. Its parts share them. */
+  private final Set<Integer> verified;
+
+  private final boolean isPart;
+  private final long size;
+
+  /** The block's records that this chunk has. The end is known once they are parsed. */
+  private final int from;
+
+  private int to;
   private @Nullable Records records;
+  private @Nullable String fault;
 
   JsonChunk(
       JsonTable table,
@@ -37,13 +54,55 @@ final class JsonChunk implements Chunk {
     this.block = block;
     this.first = first;
     this.allocator = allocator;
+    this.verified = ConcurrentHashMap.newKeySet();
+    this.isPart = false;
+    this.size = block.size();
+    this.from = 0;
   }
 
+  private JsonChunk(JsonChunk whole, int index, int count) {
+    this.spareBuffers = whole.spareBuffers;
+    this.table = whole.table;
+    this.block = whole.block;
+    this.first = whole.first;
+    this.allocator = whole.allocator;
+    this.verified = whole.verified;
+    this.isPart = true;
+    this.size = whole.size * (index + 1) / count - whole.size * index / count;
+    this.from = whole.from + (int) ((long) whole.rowCount() * index / count);
+    this.to = whole.from + (int) (whole.rowCount() * (index + 1L) / count);
+    this.records = whole.records;
+    this.fault = index == count - 1 ? whole.fault : null;
+  }
+
+  @Override
+  public Chunk part(int index, int count) {
+    return new JsonChunk(this, index, count);
+  }
+
+  /** All records of the block. */
   Records records() {
-    if (records == null) {
-      records = new Records(block, table.framing(), first);
+    Records parsed = records;
+    if (parsed == null) {
+      parsed = new Records(block, table.framing(), first);
+      records = parsed;
+      to = parsed.count();
+      fault = parsed.fault();
     }
-    return records;
+    return parsed;
+  }
+
+  private int rowCount() {
+    records();
+    return to - from;
+  }
+
+  /** Renumbers this chunk's rows as the block's, in place. */
+  int[] inBlock(int[] rows) {
+    for (int i = 0; from > 0 && i < rows.length; i++) {
+      rows[i] += from;
+    }
+    return rows;
   }
 
   boolean isLast() {
@@ -57,7 +116,7 @@ final class JsonChunk implements Chunk {
 
   @Override
   public long size() {
-    return block.size();
+    return size;
   }
 
   @Override
@@ -77,15 +136,18 @@ final class JsonChunk implements Chunk {
       }
     }
     while (true) {
-      int[] all = new int[records().count()];
+      int[] all = new int[rowCount()];
       Arrays.setAll(all, row -> row);
       try {
         Batch batch = batch(columns.stream().map(table::column).toList(), all);
-        columns.forEach(verified::set);
+        if (!isPart) {
+          verified.addAll(columns);
+        }
         return batch;
       } catch (DataException e) {
         // The rows before a bad value are still tested, as one of them may fail or end the input.
-        records().endAt((int) e.rowIndex(), e.reason());
+        to = from + (int) e.rowIndex();
+        fault = e.reason();
       }
     }
   }
@@ -106,10 +168,10 @@ final class JsonChunk implements Chunk {
   }
 
   private void verify(int column) {
-    if (!verified.get(column) && !table.keepsItsType(column, records())) {
+    if (!verified.contains(column) && !table.keepsItsType(column, records())) {
       throw new DataException("column \"" + table.column(column).name() + "\" changes its type");
     }
-    verified.set(column);
+    verified.add(column);
   }
 
   private void requireKnownKeys() {
@@ -123,38 +185,55 @@ final class JsonChunk implements Chunk {
   }
 
   private Batch batch(List<JsonColumn> columns, int[] rows) {
+    long values = valueCount(columns, rows.length);
+    if (values > MAX_VALUES && rowCount() > 1) {
+      throw new OversizedChunkException((int) Math.min(rowCount(), 2 * values / MAX_VALUES));
+    }
+    int[] picked = inBlock(rows);
     VectorBuffers spare = spareBuffers.poll();
     VectorBuffers buffers = spare != null ? spare : new VectorBuffers(allocator);
     try {
       Converter converter = new Converter(records().bytes(), buffers, allocator);
       return Batch.build(
-          rows.length, columns.size(), i -> convert(converter, columns.get(i), rows));
+          rows.length, columns.size(), i -> convert(converter, columns.get(i), picked));
     } finally {
-      spareBuffers.add(buffers);
+      if (values <= MAX_VALUES) { // Those of one huge record are not worth their memory.
+        spareBuffers.add(buffers);
+      }
     }
+  }
+
+  private long valueCount(List<JsonColumn> columns, int count) {
+    long values = 0;
+    for (int i = 0; count > 0 && i < columns.size(); i++) {
+      values += Converter.valueCount(columns.get(i), records().root(), from, to, count);
+    }
+    return values;
   }
 
   private FieldVector convert(Converter converter, JsonColumn column, int[] rows) {
     try {
-      return converter.convert(column, records().root().members.get(column.name()), rows);
+      return converter.convert(column, records().root(), rows);
     } catch (DataException e) {
-      throw new DataException(e.reason(), rows[(int) e.rowIndex()]);
+      throw new DataException(e.reason(), rows[(int) e.rowIndex()] - from);
     }
   }
 
   @Override
   public @Nullable DataException fault() {
-    String reason = records().fault();
-    return reason == null ? null : new DataException(reason, records().count());
+    int rowCount = rowCount();
+    return fault == null ? null : new DataException(fault, rowCount);
   }
 
   @Override
   public String place(long row) {
-    return row < 0 ? table.name() : table.name() + ", line " + records().line((int) row);
+    return row < 0 ? table.name() : table.name() + ", line " + records().line(from + (int) row);
   }
 
   @Override
   public void close() {
-    block.close();
+    if (!isPart) {
+      block.close();
+    }
   }
 }

@@ -90,7 +90,7 @@ public final class JsonSink implements Sink {
   @Override
   public @Nullable Encoded copy(Chunk chunk, Selection rows) {
     return chunk instanceof JsonChunk json && json.isVerbatim()
-        ? encoded(json.records().copy(rows.toIndices(), before, after))
+        ? encoded(json.records().copy(json.inBlock(rows.toIndices()), before, after))
         : null;
   }
 

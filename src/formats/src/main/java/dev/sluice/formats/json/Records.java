@@ -33,6 +33,9 @@ final class Records {
   /** Nested objects with more keys between them are maps, whose keys are data and not columns. */
   static final int MAX_MEMBERS = 256;
 
+  /** In one record, which is converted whole. Only values of under 7 bytes reach it in 64 MB. */
+  private static final int MAX_VALUES = 10_000_000;
+
   private static final int MAX_DEPTH = 32;
 
   private static final String CUT_SHORT = "the JSON is cut short";
@@ -43,6 +46,7 @@ final class Records {
   private final Cells root = new Cells("");
   private int[] ends = new int[1024];
   private int count;
+  private int valuesLeft;
   private boolean multiLine;
   private @Nullable String fault;
   private int faultAt;
@@ -129,7 +133,8 @@ final class Records {
       throw new DataException("each record must be a JSON object, such as {\"a\": 1}");
     }
     int line = parser.getTokenLineNr();
-    root.set(count, start(parser));
+    root.add(start(parser));
+    valuesLeft = MAX_VALUES;
     parseMembers(parser, root, count, 0);
     multiLine |= parser.getTokenLineNr() != line;
     if (count == ends.length) {
@@ -165,10 +170,10 @@ final class Records {
         parser.skipChildren();
         continue;
       }
-      if (member.count() > cell) {
+      if (member.isIn(cell)) {
         throw new DataException("an object has the key \"" + member.key + "\" twice");
       }
-      parseValue(parser, token, member, cell, depth);
+      parseValue(parser, token, member, member.addMember(cell, start(parser)), depth);
       previous = member;
       member = member.nextMember;
     }
@@ -202,7 +207,9 @@ final class Records {
 
   private void parseValue(ParserBase parser, JsonToken token, Cells cells, int cell, int depth)
       throws IOException {
-    cells.set(cell, start(parser));
+    if (--valuesLeft < 0) {
+      throw new DataException("a record has more than the limit of " + MAX_VALUES + " values");
+    }
     if (token == JsonToken.START_OBJECT || token == JsonToken.START_ARRAY) {
       parseContainer(parser, token, cells, cell, depth + 1);
     }
@@ -221,7 +228,7 @@ final class Records {
       for (JsonToken next = parser.nextToken();
           next != JsonToken.END_ARRAY;
           next = parser.nextToken()) {
-        parseValue(parser, next, elements, elements.count(), depth);
+        parseValue(parser, next, elements, elements.add(start(parser)), depth);
       }
       cells.setElements(cell, first);
     }
@@ -238,14 +245,6 @@ final class Records {
 
   int count() {
     return count;
-  }
-
-  /** Ends the block before a row, because of what is wrong with it. */
-  void endAt(int row, String reason) {
-    faultAt = root.start(row);
-    fault = reason;
-    count = row;
-    root.truncate(row);
   }
 
   /** What is wrong after the last record, if the block ended early. */

@@ -5,10 +5,14 @@ import dev.hardwood.internal.reader.Page;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decoded entries of one leaf column, on the heap. A NULL has an entry too. Never changed. */
 final class Entries {
+  /** A value and its two levels. */
+  static final int LIST_ENTRY_BYTES = 16;
+
   /** An array of the physical type; with a dictionary, its indices, which are -1 for NULL. */
   final Object data;
 
@@ -23,7 +27,7 @@ final class Entries {
   final int maxDefinition;
   final int size;
 
-  private Entries(
+  Entries(
       Object data,
       @Nullable ByteArrayDictionary dictionary,
       int @Nullable [] definitions,
@@ -65,6 +69,31 @@ final class Entries {
   record Range(Entries values, int from, int to) {
     Range(Entries values) {
       this(values, 0, values.size);
+    }
+
+    /** The bytes of values that are byte arrays. */
+    long arrayBytes() {
+      long bytes = 0;
+      if (values.data instanceof byte[][] arrays) {
+        for (int i = from; i < to; i++) {
+          bytes += arrays[i] == null ? 0 : arrays[i].length;
+        }
+      }
+      return bytes;
+    }
+
+    /** The bytes of the dictionary's values, counted at each use. */
+    long dictionaryBytes() {
+      if (values.dictionary == null) {
+        return 0;
+      }
+      int[] indices = (int[]) values.data;
+      int[] starts = values.dictionary.entryOffsets();
+      long bytes = 0;
+      for (int i = from; i < to; i++) {
+        bytes += indices[i] < 0 ? 0 : starts[indices[i] + 1] - starts[indices[i]];
+      }
+      return bytes;
     }
   }
 
@@ -159,8 +188,28 @@ final class Entries {
     return take(positions);
   }
 
+  /** How many rows start among the entries of a list. */
+  int rowsStarted() {
+    int rows = 0;
+    for (int level : Objects.requireNonNull(repetitions)) {
+      rows += level == 0 ? 1 : 0;
+    }
+    return rows;
+  }
+
+  /** The first entry of one of those rows, or the number of entries if fewer rows start. */
+  int rowStart(long row) {
+    int[] levels = Objects.requireNonNull(repetitions);
+    long before = row;
+    int at = 0;
+    while (at < size && (levels[at] != 0 || before-- > 0)) {
+      at++;
+    }
+    return at;
+  }
+
   /** Each row's first entry, and then the number of entries. */
-  int[] rowStarts() {
+  private int[] rowStarts() {
     int[] starts = new int[size + 1];
     int rows = 0;
     for (int i = 0; i < size; i++) {
@@ -201,7 +250,7 @@ final class Entries {
     };
   }
 
-  private static int[] take(int[] values, int[] positions) {
+  static int[] take(int[] values, int[] positions) {
     int[] taken = new int[positions.length];
     for (int i = 0; i < positions.length; i++) {
       taken[i] = values[positions[i]];

@@ -1,11 +1,11 @@
 package dev.sluice.formats.parquet;
 
-import org.jspecify.annotations.Nullable;
 import dev.hardwood.internal.reader.NestedLevelComputer.Layers;
 import dev.hardwood.schema.ColumnSchema;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
 /** An Arrow field, and where a Parquet file has its values. */
 sealed interface Node {
@@ -28,7 +28,8 @@ sealed interface Node {
    * @param layers the optional structs and the lists around it, outermost first
    * @param calendar set if its dates or timestamps need rebasing
    */
-  record Leaf(Field field, ColumnSchema column, Layers layers, @Nullable HybridCalendar calendar) implements Node {
+  record Leaf(Field field, ColumnSchema column, Layers layers, @Nullable HybridCalendar calendar)
+      implements Node {
     @Override
     public Leaf firstLeaf() {
       return this;

@@ -27,6 +27,13 @@ public final class ParquetChunk implements Chunk {
     long to() {
       return from + rowCount;
     }
+
+    Extent part(int index, int count) {
+      long start = (long) rowCount * index / count;
+      long end = rowCount * (index + 1L) / count;
+      long share = size * (index + 1) / count - size * index / count;
+      return new Extent(groupStart, from + start, (int) (end - start), share);
+    }
   }
 
   ParquetChunk(ParquetFile file, RowGroupPages group, Extent extent, BufferAllocator allocator) {
@@ -58,8 +65,12 @@ public final class ParquetChunk implements Chunk {
 
   @Override
   public Batch read(List<Integer> columns) throws IOException {
+    Allowance allowance = group.allowance(rowCount());
     Assembler batch =
-        new Assembler(rowCount(), leaf -> decoded.computeIfAbsent(leaf, this::all), allocator);
+        new Assembler(
+            rowCount(),
+            leaf -> decoded.computeIfAbsent(leaf, _ -> decode(leaf, null, allowance)),
+            allocator);
     return build(
         batch, rowCount(), columns, i -> batch.addForTesting(file.column(i), file.field(i), i));
   }
@@ -67,22 +78,27 @@ public final class ParquetChunk implements Chunk {
   @Override
   public Batch take(Selection rows, List<Integer> columns) throws IOException {
     int[] indices = rows.count() == rowCount() ? null : rows.toIndices();
-    Assembler batch = new Assembler(rows.count(), leaf -> some(leaf, indices), allocator);
+    Allowance allowance = group.allowance(rowCount());
+    Assembler batch =
+        new Assembler(rows.count(), leaf -> some(leaf, indices, allowance), allocator);
     return build(batch, rows.count(), columns, i -> batch.add(file.column(i), file.field(i)));
   }
 
-  private Entries all(Node.Leaf leaf) {
-    return group.column(leaf.column()).read(extent.from, extent.to());
+  @Override
+  public ParquetChunk part(int index, int count) {
+    return new ParquetChunk(file, group, extent.part(index, count), allocator);
   }
 
-  private Entries some(Node.Leaf leaf, int @Nullable [] rows) {
+  private Entries decode(Node.Leaf leaf, int @Nullable [] rows, Allowance allowance) {
+    return group.column(leaf.column()).read(extent.from, extent.to(), rows, allowance);
+  }
+
+  private Entries some(Node.Leaf leaf, int @Nullable [] rows, Allowance allowance) {
     Entries known = decoded.get(leaf);
-    if (rows == null) {
-      return known == null ? all(leaf) : known;
+    if (known == null) {
+      return decode(leaf, rows, allowance);
     }
-    return known == null
-        ? group.column(leaf.column()).read(extent.from, extent.to(), rows)
-        : known.takeRows(rows);
+    return rows == null ? known : known.takeRows(rows);
   }
 
   private Batch build(Assembler batch, int rows, List<Integer> columns, IntConsumer add)
@@ -95,6 +111,7 @@ public final class ParquetChunk implements Chunk {
         add.accept(column);
       } catch (RuntimeException e) {
         batch.abandon();
+        decoded.clear();
         throw ParquetFile.explain("column '" + file.field(column).getName() + "': ", e);
       }
     }
@@ -109,6 +126,6 @@ public final class ParquetChunk implements Chunk {
   @Override
   public void close() {
     decoded.clear();
-    group.finished(rowCount());
+    group.finished(extent.from, extent.to());
   }
 }

@@ -8,6 +8,7 @@ import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ParquetReadException;
 import dev.hardwood.schema.ColumnSchema;
 import dev.sluice.DataException;
+import dev.sluice.formats.OversizedChunkException;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Mapping;
 import java.io.IOException;
@@ -19,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.vector.types.TimeUnit;
-import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -54,7 +53,8 @@ final class ParquetFile {
     List<Field> hints = StoredSchema.fields(keyValues.remove(StoredSchema.KEY));
     SparkMarks spark = new SparkMarks(keyValues);
     this.columns =
-        new SchemaReader(footer.schema(), metadata.schema(), spark, this::fitsNanoseconds).columns(hints);
+        new SchemaReader(footer.schema(), metadata.schema(), spark, this::fitsNanoseconds)
+            .columns(hints);
     List<Field> fields = new ArrayList<>();
     for (Node column : columns) {
       int index = fields.size();
@@ -103,7 +103,7 @@ final class ParquetFile {
         if (length < 0 || length > file.size() - chunk.chunkStartOffset()) {
           throw new ParquetReadException("a column runs past the end of the file");
         }
-        ColumnPages _ = new RowGroupPages(mapped, group, List.of()).column(column);
+        ColumnPages _ = new ColumnPages(mapped, column, chunk, group.numRows());
       }
     }
   }
@@ -133,10 +133,11 @@ final class ParquetFile {
     try {
       var mapped = Mapping.of(file);
       for (RowGroup group : metadata.rowGroups()) {
-        RowGroupPages pages = new RowGroupPages(mapped, group, List.of());
+        RowGroupPages pages = new RowGroupPages(mapped, group, List.of(), ReadSizes.DEFAULT);
         for (long from = 0; from < group.numRows(); from += INT96_SCAN_ROWS) {
-          Entries values =
-              pages.column(column).read(from, Math.min(group.numRows(), from + INT96_SCAN_ROWS));
+          long to = Math.min(group.numRows(), from + INT96_SCAN_ROWS);
+          Entries values = pages.column(column).read(from, to, null, Allowance.unlimited());
+          pages.finished(from, to);
           for (byte[] value : values.byteArrays(0, values.size)) {
             if (value != null && !Int96.fitsNanoseconds(value)) {
               return false;
@@ -155,7 +156,7 @@ final class ParquetFile {
     String message = String.valueOf(failure.getMessage()).replace("[] ", ""); // An empty file name.
     String reason =
         switch (failure) {
-          case OutOfMemoryException _ -> throw failure;
+          case OutOfMemoryException _, OversizedChunkException _ -> throw failure;
           case UncheckedIOException unread -> throw Objects.requireNonNull(unread.getCause());
           case DataException worded -> worded.reason();
           case UnsupportedOperationException _ -> message;

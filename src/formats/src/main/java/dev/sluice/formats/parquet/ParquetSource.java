@@ -28,11 +28,17 @@ public final class ParquetSource implements Source {
   private final InputFile input;
   private final ParquetFile file;
   private final long size;
+  private final ReadSizes sizes;
   private final BufferAllocator allocator;
   private final MapDictionaryProvider dictionaryTypes = new MapDictionaryProvider();
 
   /** Reads the footer. Closing the source closes the file. */
   public ParquetSource(InputFile input, BufferAllocator allocator) throws IOException {
+    this(input, allocator, ReadSizes.DEFAULT);
+  }
+
+  ParquetSource(InputFile input, BufferAllocator allocator, ReadSizes sizes) throws IOException {
+    this.sizes = sizes;
     this.input = input;
     this.allocator = allocator;
     try {
@@ -120,7 +126,7 @@ public final class ParquetSource implements Source {
           return null;
         }
         RowGroup next = groups.get(opened++);
-        group = new RowGroupPages(mapped, next, groups.subList(opened, groups.size()));
+        group = new RowGroupPages(mapped, next, groups.subList(opened, groups.size()), sizes);
         long chunks =
             Math.max(
                 Math.ceilDiv(group.metadata().numRows(), CHUNK_ROWS),
@@ -142,8 +148,9 @@ public final class ParquetSource implements Source {
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
       group = null;
+      input.requireUnchanged();
     }
   }
 }

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** A row group, shared by its chunks. A column is opened when the first of them needs it. */
@@ -25,14 +24,16 @@ final class RowGroupPages {
   private final Mapping file;
   private final RowGroup metadata;
   private final List<RowGroup> following;
-  private final ConcurrentMap<Integer, ColumnPages> columns = new ConcurrentHashMap<>();
-  private final AtomicLong unfinishedRows;
+  private final ConcurrentMap<Integer, ColumnEntries> columns = new ConcurrentHashMap<>();
+  private final UnfinishedRows unfinished;
+  private final ReadSizes sizes;
 
-  RowGroupPages(Mapping file, RowGroup metadata, List<RowGroup> following) {
+  RowGroupPages(Mapping file, RowGroup metadata, List<RowGroup> following, ReadSizes sizes) {
     this.file = file;
     this.following = following;
     this.metadata = metadata;
-    this.unfinishedRows = new AtomicLong(metadata.numRows());
+    this.unfinished = new UnfinishedRows(metadata.numRows());
+    this.sizes = sizes;
   }
 
   RowGroup metadata() {
@@ -48,9 +49,9 @@ final class RowGroupPages {
     double bytes = 0;
     for (ColumnChunk column : metadata.columns()) {
       ColumnMetaData values = column.metaData();
+      int width = values.numValues() > metadata.numRows() ? Entries.LIST_ENTRY_BYTES : Long.BYTES;
       bytes +=
-          values.totalUncompressedSize()
-              + values.numValues() * (Long.BYTES + meanEntrySize(column));
+          values.totalUncompressedSize() + values.numValues() * (width + meanEntrySize(column));
     }
     return (long) bytes;
   }
@@ -105,15 +106,29 @@ final class RowGroupPages {
     }
   }
 
-  ColumnPages column(ColumnSchema column) {
+  ColumnEntries column(ColumnSchema column) {
     return columns.computeIfAbsent(
         column.columnIndex(),
-        index -> new ColumnPages(file, column, metadata.columns().get(index), metadata.numRows()));
+        index -> {
+          long rows = metadata.numRows();
+          ColumnPages pages = new ColumnPages(file, column, metadata.columns().get(index), rows);
+          return new ColumnEntries(pages, rows, unfinished, sizes);
+        });
   }
 
-  /** After the last chunk, gives the mapped pages back, so the process does not seem to grow. */
-  void finished(int rows) {
-    if (unfinishedRows.addAndGet(-rows) > 0 || columns.isEmpty()) {
+  /** What one batch of a chunk with this many rows may take. */
+  Allowance allowance(int rowCount) {
+    return new Allowance(sizes.chunkBytes(), rowCount);
+  }
+
+  /**
+   * Frees what was kept for some rows. After the last, it gives the mapped pages back, so that the
+   * process does not seem to grow.
+   */
+  void finished(long from, long to) {
+    unfinished.remove(from, to);
+    if (!unfinished.isEmpty()) {
+      columns.values().forEach(ColumnEntries::dropFinished);
       return;
     }
     long start = file.size();

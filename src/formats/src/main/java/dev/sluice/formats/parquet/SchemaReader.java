@@ -1,7 +1,5 @@
 package dev.sluice.formats.parquet;
 
-import org.apache.arrow.vector.types.TimeUnit;
-import java.util.function.Predicate;
 import dev.hardwood.internal.reader.NestedLevelComputer.Layers;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
@@ -19,7 +17,8 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -39,7 +38,10 @@ final class SchemaReader {
   private record Layer(LayerKind kind, int presentFrom) {}
 
   SchemaReader(
-      FileSchema schema, List<SchemaElement> stored, SparkMarks spark, Predicate<ColumnSchema> fitsNanoseconds) {
+      FileSchema schema,
+      List<SchemaElement> stored,
+      SparkMarks spark,
+      Predicate<ColumnSchema> fitsNanoseconds) {
     this.schema = schema;
     this.spark = spark;
     this.fitsNanoseconds = fitsNanoseconds;
@@ -102,7 +104,8 @@ final class SchemaReader {
             around.stream().map(Layer::kind).toArray(LayerKind[]::new),
             around.stream().mapToInt(Layer::presentFrom).toArray());
     FieldType fieldType = new FieldType(nullable, type, null, metadata);
-    return new Node.Leaf(new Field(node.name(), fieldType, List.of()), column, layers, spark.calendarOf(column));
+    return new Node.Leaf(
+        new Field(node.name(), fieldType, List.of()), column, layers, spark.calendarOf(column));
   }
 
   /**

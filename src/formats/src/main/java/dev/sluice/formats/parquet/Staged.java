@@ -23,10 +23,14 @@ import org.jspecify.annotations.Nullable;
  * views and the elements that a NULL list hides all come down to choosing positions.
  */
 final class Staged {
+  /** The objects around its arrays, which may be nearly empty. */
+  private static final int SPARSE_LEAF_BYTES = 200;
+
   private final Target target;
   private final int rowCount;
   private final ColumnSource[] leaves;
   private final @Nullable Validity[] leafValidities;
+  private final Map<Integer, SparseLeaf> sparseLeaves = new HashMap<>();
   private final Map<String, Validity> groupValidities = new HashMap<>();
   private final Map<String, int[]> listOffsets = new HashMap<>();
   private long size;
@@ -63,8 +67,10 @@ final class Staged {
 
   /** Tells a shredder how the batch nests, and returns its leaves. */
   ColumnSource[] bindTo(RecordShredder shredder) {
-    shredder.bind(leaves, leafValidities, groupValidities, groupValidities, listOffsets);
-    return leaves;
+    ColumnSource[] full = leaves.clone();
+    sparseLeaves.forEach((leaf, sparse) -> full[leaf] = sparse.expand());
+    shredder.bind(full, leafValidities, groupValidities, groupValidities, listOffsets);
+    return full;
   }
 
   private void add(Part part, Values stored, int[] given) {
@@ -75,14 +81,23 @@ final class Staged {
       groupValidities.put(part.path(), validity);
     }
     switch (part.kind()) {
-      case LEAF -> {
-        LeafArrays arrays = new LeafArrays(values, positions);
-        leaves[part.leaf()] = arrays.stage(target.encodingSchema().getColumn(part.leaf()));
-        leafValidities[part.leaf()] = validity;
-        size += arrays.size();
-      }
+      case LEAF -> addLeaf(part.leaf(), values, positions, validity);
       case STRUCT -> addMembers(part, values, positions);
       case LIST, MAP -> addLists(part, (Values.Sequences) values, positions);
+    }
+  }
+
+  private void addLeaf(int leaf, Values values, int[] positions, @Nullable Validity validity) {
+    int[] slots = validity == null ? null : SparseLeaf.slotsOf(positions);
+    LeafArrays arrays =
+        new LeafArrays(values, slots == null ? positions : Entries.take(positions, slots));
+    leaves[leaf] = arrays.stage(target.encodingSchema().getColumn(leaf));
+    leafValidities[leaf] = validity;
+    size += arrays.size();
+    if (slots != null) {
+      sparseLeaves.put(leaf, new SparseLeaf(leaves[leaf], slots, positions.length));
+      size +=
+          SPARSE_LEAF_BYTES + positions.length / Byte.SIZE + (long) Integer.BYTES * slots.length;
     }
   }
 

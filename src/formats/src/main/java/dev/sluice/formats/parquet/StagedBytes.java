@@ -91,6 +91,16 @@ final class StagedBytes implements BinaryColumnSource {
     return new StagedBytes(data, offsets, positions);
   }
 
+  /** The same values in the given ones of {@code size} slots, and NULL in the others. */
+  StagedBytes spread(int[] slots, int size) {
+    int[] all = new int[size];
+    Arrays.fill(all, -1);
+    for (int i = 0; i < slots.length; i++) {
+      all[slots[i]] = indices[i];
+    }
+    return new StagedBytes(data, offsets, all);
+  }
+
   /** How many bytes it holds. */
   long heldBytes() {
     return data.length + (long) Integer.BYTES * (offsets.length + indices.length);

@@ -47,6 +47,12 @@ public interface InputFile extends Closeable {
   /** A hint that these bytes will soon be read. It neither waits nor fails, whatever the range. */
   default void prefetch(long position, long length) {}
 
+  /**
+   * Throws if the file has been cut short or written over since it was found, so that what was read
+   * of it cannot be trusted. It may have grown, or been replaced by a rename.
+   */
+  default void requireUnchanged() throws IOException {}
+
   /** The bytes from the start. */
   InputStream stream() throws IOException;
 

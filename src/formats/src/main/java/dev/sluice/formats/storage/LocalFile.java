@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +82,26 @@ final class LocalFile implements InputFile {
 
   @Override
   public InputStream stream() throws IOException {
-    return new MappedStream(path);
+    return new LocalStream(this, path);
+  }
+
+  @Override
+  public void requireUnchanged() throws IOException {
+    BasicFileAttributes now;
+    try {
+      now = Files.readAttributes(path, BasicFileAttributes.class);
+    } catch (NoSuchFileException deleted) {
+      return; // Its bytes last while it is open.
+    }
+    if (!Objects.equals(now.fileKey(), attributes.fileKey()) || now.size() > size()) {
+      return;
+    }
+    if (now.size() < size()) {
+      throw new StorageException(name(), "it was cut short while it was being read");
+    }
+    if (size() > 0 && !now.lastModifiedTime().equals(attributes.lastModifiedTime())) {
+      throw new StorageException(name(), "it was changed while it was being read");
+    }
   }
 
   @Override

@@ -19,6 +19,9 @@ public final class Mapping {
   /** A longer slice of a remote file goes through a temporary file, so that memory stays small. */
   private static final int MAX_HEAP_BYTES = 32 << 20;
 
+  private static final int MAX_KEPT_BYTES = 8 << 20;
+  private static final ThreadLocal<ByteBuffer> KEPT = new ThreadLocal<>();
+
   private final InputFile file;
   private final long size;
   private final @Nullable MemorySegment whole;
@@ -73,6 +76,28 @@ public final class Mapping {
     return MemorySegment.ofArray(bytes);
   }
 
+  /**
+   * Part of a slice, for code that copies it in bulk or is native. That would end the process if it
+   * met a mapped page of a file that was cut short, so the bytes are read into a buffer, which
+   * lasts until this thread's next call.
+   */
+  public ByteBuffer readOut(ByteBuffer part) throws IOException {
+    if (whole == null) {
+      return part.duplicate();
+    }
+    int length = part.remaining();
+    ByteBuffer buffer = KEPT.get();
+    if (length > MAX_KEPT_BYTES) {
+      buffer = ByteBuffer.allocateDirect(length);
+    } else if (buffer == null || buffer.capacity() < length) {
+      buffer = ByteBuffer.allocateDirect(Math.max(length + length / 2, 1 << 12));
+      KEPT.set(buffer);
+    }
+    ByteBuffer copy = buffer.slice(0, length);
+    file.read(MemorySegment.ofBuffer(part).address() - whole.address(), copy);
+    return copy.flip();
+  }
+
   private MemorySegment throughDisk(long from, long to) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(MAX_HEAP_BYTES / 4);
     try (TemporaryFile copy = TemporaryFile.scratch()) {
@@ -82,6 +107,11 @@ public final class Mapping {
       }
       return map(copy.channel());
     }
+  }
+
+  /** See {@link InputFile#requireUnchanged}. */
+  public void requireUnchanged() throws IOException {
+    file.requireUnchanged();
   }
 
   /** See {@link InputFile#prefetch}. */

@@ -2,7 +2,7 @@ package dev.sluice.formats.storage;
 
 import java.nio.file.FileSystemException;
 
-/** A remote storage failed, which says nothing about the file's content. */
+/** A storage failed, which says nothing about the file's content. */
 public final class StorageException extends FileSystemException {
   private static final long serialVersionUID = 1;
 

@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Spark 4.3.0 wrote {@link #TIMES} to each file, in the session zone America/New_York: as a DATE, a
- * TIMESTAMP in UTC, a TIMESTAMP_NTZ, and the first two in a list of structs. A file's name tells its
- * {@code outputTimestampType}, and which of the two rebase modes was LEGACY.
+ * TIMESTAMP in UTC, a TIMESTAMP_NTZ, and the first two in a list of structs. A file's name tells
+ * its {@code outputTimestampType}, and which of the two rebase modes was LEGACY.
  */
 class SparkFilesTest extends FileTestBase {
   static final List<String> FILES =
@@ -70,7 +70,8 @@ class SparkFilesTest extends FileTestBase {
       run(fixture(name), Filter.of(), job -> job.to(Output.file(copy)));
       assertThat(rowsWithValues(copy)).isEqualTo(given);
       try (Source source = inputs().open(copy)) {
-        assertThat(source.schema().getCustomMetadata()).containsOnlyKeys("org.apache.spark.version");
+        assertThat(source.schema().getCustomMetadata())
+            .containsOnlyKeys("org.apache.spark.version");
       }
     }
   }
@@ -86,7 +87,13 @@ class SparkFilesTest extends FileTestBase {
       }
     }
     for (String test : List.of("day < 0001-01-01", "instant < 0001-01-01 00:00:00Z")) {
-      assertThat(filter(file, test, "local is null").result().waterfall().filters().getFirst().afterCount())
+      assertThat(
+              filter(file, test, "local is null")
+                  .result()
+                  .waterfall()
+                  .filters()
+                  .getFirst()
+                  .afterCount())
           .isZero();
     }
   }

@@ -6,8 +6,11 @@ import dev.sluice.delta.DeltaTypes;
 import dev.sluice.delta.Reshaper;
 import dev.sluice.formats.Batch;
 import dev.sluice.formats.ChainedScan;
+import dev.sluice.formats.OversizedChunkException;
+import dev.sluice.formats.SplittingScan;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
@@ -21,7 +24,7 @@ public final class InputRows implements Closeable {
   private final List<Piece> pieces;
   private final List<Integer> columns;
   private final Reshaper reshaper;
-  private final ChainedScan scan;
+  private final SplittingScan scan;
   private ChainedScan.@Nullable Link chunk;
   private @Nullable Batch read;
   private @Nullable Batch plain;
@@ -41,7 +44,7 @@ public final class InputRows implements Closeable {
     this.pieces = pieces;
     this.columns = columns;
     reshaper = new Reshaper(allocator);
-    scan = feed.scan(pieces);
+    scan = new SplittingScan(feed.scan(pieces));
   }
 
   /**
@@ -56,8 +59,12 @@ public final class InputRows implements Closeable {
         throw fault;
       }
       release();
-      chunk = scan.next();
+      chunk = (ChainedScan.Link) scan.next();
       return chunk == null ? null : rows(chunk);
+    } catch (OversizedChunkException e) {
+      scan.split(Objects.requireNonNull(chunk), e);
+      chunk = null;
+      return next();
     } catch (DataException e) {
       throw chunk == null ? e : chunk.placed(e);
     }
@@ -94,6 +101,8 @@ public final class InputRows implements Closeable {
   public void close() {
     try (scan) {
       release();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }
