@@ -116,6 +116,11 @@ public final class ChainedScan implements Scan {
     }
 
     @Override
+    public Batch takeAsJson(Selection rows, List<Integer> columns) throws IOException {
+      return holdingSource(chunk.takeAsJson(rows, columns));
+    }
+
+    @Override
     public Batch takeAsTyped(Selection rows, List<Integer> columns) throws IOException {
       return holdingSource(chunk.takeAsTyped(rows, columns));
     }

@@ -47,6 +47,11 @@ public interface Chunk extends AutoCloseable {
     return take(rows, columns);
   }
 
+  /** As {@link #take}, for a JSON sink alone: a JSON file's values come as they were typed. */
+  default Batch takeAsJson(Selection rows, List<Integer> columns) throws IOException {
+    return take(rows, columns);
+  }
+
   /**
    * One of {@code count} chunks that together have this one's rows, for a chunk whose {@link #read}
    * or {@link #take} threw an {@link OversizedChunkException}. It is closed before this one.

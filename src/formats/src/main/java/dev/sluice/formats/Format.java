@@ -125,7 +125,12 @@ public enum Format {
 
   /** Whether files are text, whose types follow from their values. */
   public boolean isText() {
-    return isDelimited() || this == JSON || this == JSONL;
+    return isDelimited() || isJson();
+  }
+
+  /** Whether files are JSON objects. */
+  public boolean isJson() {
+    return this == JSON || this == JSONL;
   }
 
   /** Whether files are cells between separators. */

@@ -38,6 +38,11 @@ public interface Output {
       }
 
       @Override
+      public boolean takesJson() {
+        return chosen.isJson();
+      }
+
+      @Override
       public Optional<String> path() {
         return Optional.of(path);
       }
@@ -58,6 +63,11 @@ public interface Output {
       public boolean takesText() {
         return format.isDelimited();
       }
+
+      @Override
+      public boolean takesJson() {
+        return format.isJson();
+      }
     };
   }
 
@@ -70,6 +80,11 @@ public interface Output {
 
   /** Whether its sink wants the batches of {@link Chunk#takeAsTyped}. */
   default boolean takesText() {
+    return false;
+  }
+
+  /** Whether its sink wants the batches of {@link Chunk#takeAsJson}. */
+  default boolean takesJson() {
     return false;
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.formats.input;
 import dev.sluice.formats.Format;
 import dev.sluice.formats.ReadOptions;
 import dev.sluice.formats.Source;
+import dev.sluice.formats.json.JsonSource;
 import dev.sluice.formats.storage.InputFile;
 import java.io.IOException;
 import java.util.List;
@@ -21,7 +22,9 @@ public record Member(
     ReadOptions.Builder typed = options.toBuilder();
     types.forEach(typed::type);
     try {
-      return format.open(file, typed.build(), allocator);
+      return format.isJson()
+          ? new JsonSource(file, options, types, allocator)
+          : format.open(file, typed.build(), allocator);
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;

@@ -9,6 +9,7 @@ import dev.sluice.formats.Chunk;
 import dev.sluice.formats.ForwardingChunk;
 import dev.sluice.formats.Scan;
 import dev.sluice.formats.Source;
+import dev.sluice.formats.json.JsonSource;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.Vectors;
 import java.io.IOException;
@@ -253,6 +254,13 @@ final class OpenPart implements Source {
             ? e
             : new DataException(e.reason(), rows.toIndices()[(int) e.rowIndex()], e);
       }
+    }
+
+    @Override
+    public Batch takeAsJson(Selection rows, List<Integer> columns) throws IOException {
+      return source instanceof JsonSource
+          ? widen(chunk.takeAsJson(rows, own(columns)), columns, Use.TEXT)
+          : take(rows, columns);
     }
 
     @Override

@@ -106,6 +106,11 @@ final class BlankColumns {
     }
 
     @Override
+    public Batch takeAsJson(Selection rows, List<Integer> columns) throws IOException {
+      return chunk.takeAsJson(rows, columns);
+    }
+
+    @Override
     public Batch takeAsTyped(Selection rows, List<Integer> columns) throws IOException {
       return chunk.takeAsTyped(rows, columns);
     }

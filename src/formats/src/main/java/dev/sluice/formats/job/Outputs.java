@@ -92,7 +92,9 @@ final class Outputs implements Closeable {
       return chunk.takeAsTyped(rows, plan.columns());
     }
     tookValues = true;
-    return chunk.take(rows, plan.columns());
+    return output.takesJson()
+        ? chunk.takeAsJson(rows, plan.columns())
+        : chunk.take(rows, plan.columns());
   }
 
   private static void add(Sink sink, Batch batch, List<Sink.Encoded> encoded) throws IOException {

@@ -136,16 +136,19 @@ final class Converter {
     }
   }
 
-  /** Strings as what they say, and other values as JSON. */
+  /** Values as JSON, but strings as what they say unless the column is raw. */
   private FieldVector text(JsonColumn column, Cells cells, int[] picked) {
     buffers.start(picked.length);
     int[] offsets = buffers.offsets();
     byte[] out = buffers.text(bytes.length); // No value grows.
+    boolean isRaw = column.field() instanceof RawJsonField;
     int filled = 0;
     for (int i = 0; i < picked.length; i++) {
       int start = cells.start(picked[i]);
       if (isNull(start)) {
         buffers.setNull(i);
+      } else if (isRaw) {
+        filled = Text.copyCompact(bytes, start, Text.end(bytes, start), out, filled);
       } else {
         int end = bytes[start] == '"' ? Text.plainEnd(bytes, start + 1) : start;
         if (bytes[end] == '"') {

@@ -167,6 +167,17 @@ final class JsonChunk implements Chunk {
         rows.toIndices());
   }
 
+  @Override
+  public Batch takeAsJson(Selection rows, List<Integer> columns) {
+    requireKnownKeys();
+    return batch(
+        columns.stream()
+            .map(table::column)
+            .map(column -> table.isVerbatim(column) ? JsonColumn.raw(column.name()) : column)
+            .toList(),
+        rows.toIndices());
+  }
+
   private void verify(int column) {
     if (!verified.contains(column) && !table.keepsItsType(column, records())) {
       throw new DataException("column \"" + table.column(column).name() + "\" changes its type");

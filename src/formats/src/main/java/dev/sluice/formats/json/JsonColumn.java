@@ -13,6 +13,11 @@ record JsonColumn(Field field, Reading reading, List<JsonColumn> children) {
     return new JsonColumn(Field.nullable(name, ArrowType.Utf8.INSTANCE), Reading.TEXT, List.of());
   }
 
+  /** A column of any values as their JSON. */
+  static JsonColumn raw(String name) {
+    return new JsonColumn(new RawJsonField(name), Reading.TEXT, List.of());
+  }
+
   String name() {
     return field.getName();
   }

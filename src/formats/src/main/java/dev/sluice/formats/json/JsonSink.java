@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -102,7 +103,14 @@ public final class JsonSink implements Sink {
 
   private EncodedText.RowWriter rowWriter(Batch batch) {
     CellWriter[] writers = new CellWriter[keys.length];
-    Arrays.setAll(writers, i -> CellWriter.json(batch.rows().getVector(i), batch.dictionaries()));
+    Arrays.setAll(
+        writers,
+        i -> {
+          FieldVector vector = batch.rows().getVector(i);
+          return vector.getField() instanceof RawJsonField
+              ? CellWriter.of(vector, batch.dictionaries())
+              : CellWriter.json(vector, batch.dictionaries());
+        });
     return (row, text) -> {
       text.append(before, 0, before.length);
       text.append('{');

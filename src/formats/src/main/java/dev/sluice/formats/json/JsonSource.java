@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +32,30 @@ import org.jspecify.annotations.Nullable;
 public final class JsonSource implements Source {
   private final InputFile file;
   private final ReadOptions options;
+  private final List<Field> commonTypes;
   private final BufferAllocator allocator;
   private JsonTable table;
 
   /** Reads the start of a file. Closing the source closes the file. */
   public JsonSource(InputFile file, ReadOptions options, BufferAllocator allocator)
       throws IOException {
+    this(file, options, List.of(), allocator);
+  }
+
+  /**
+   * Reads one of a table's files.
+   *
+   * @param commonTypes for some of its keys. Unlike types in the options, JSON output ignores them.
+   */
+  public JsonSource(
+      InputFile file, ReadOptions options, List<Field> commonTypes, BufferAllocator allocator)
+      throws IOException {
+    this.commonTypes = commonTypes;
     this.file = file;
     this.options = options;
     this.allocator = allocator;
-    this.table = new JsonTable(file.name(), framing(file, options), Map.of(), false, options);
+    this.table =
+        new JsonTable(file.name(), framing(file, options), Map.of(), false, options, commonTypes);
     try (Blocks blocks = new Blocks(false);
         JsonChunk first = Objects.requireNonNull(blocks.next())) {
       if (first.records().count() == 0 && first.fault() != null) {
@@ -62,7 +77,7 @@ public final class JsonSource implements Source {
   }
 
   private void adopt(Map<String, Shape> shapes, boolean complete) {
-    table = new JsonTable(file.name(), table.framing(), shapes, complete, options);
+    table = new JsonTable(file.name(), table.framing(), shapes, complete, options, commonTypes);
   }
 
   @Override

@@ -5,9 +5,11 @@ import dev.sluice.formats.text.ValueParser;
 import dev.sluice.internal.ColumnNames;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -20,6 +22,7 @@ final class JsonTable {
   private final boolean complete;
   private final ReadOptions options;
   private final List<JsonColumn> columns = new ArrayList<>();
+  private final Set<String> typedByUser = new HashSet<>();
   private final Schema schema;
 
   /** {@code complete} says that the shapes are those of all records. */
@@ -28,13 +31,17 @@ final class JsonTable {
       Framing framing,
       Map<String, Shape> shapes,
       boolean complete,
-      ReadOptions options) {
+      ReadOptions options,
+      List<Field> commonTypes) {
     this.name = name;
     this.framing = framing;
     this.shapes = shapes;
     this.complete = complete;
     this.options = options;
     Map<Integer, Field> given = givenFields();
+    List<String> keys = List.copyOf(shapes.keySet());
+    given.keySet().forEach(index -> typedByUser.add(keys.get(index)));
+    commonTypes.forEach(field -> given.put(keys.indexOf(field.getName()), field));
     shapes.forEach((key, shape) -> columns.add(column(key, shape, given)));
     this.schema = new Schema(columns.stream().map(JsonColumn::field).toList());
   }
@@ -106,6 +113,10 @@ final class JsonTable {
   /** A type that the user gave may turn "12" into 12, and must be checked. */
   boolean isVerbatim() {
     return options.types().isEmpty() && options.inferTypes();
+  }
+
+  boolean isVerbatim(JsonColumn column) {
+    return options.inferTypes() && !typedByUser.contains(column.name());
   }
 
   boolean isTypeGuessed(int column) {
