@@ -51,7 +51,7 @@ class ShortageTest {
   void runningOutOfMemoryBlamesWhatGrew() throws Exception {
     Path keys =
         write("keys.csv", 1_500_000, i -> i == 0 ? "name" : "a-rather-long-key-".repeat(3) + i);
-    withHeap(100, "filter", CUSTOMERS, "--keys", keys, "--key", "name", "--count")
+    withHeap(128, "filter", CUSTOMERS, "--keys", keys, "--key", "name", "--count")
         .fails(1, "out of memory", "the keys in " + keys, "-Xmx1g");
 
     String huge = "{\"a\":[" + "0,".repeat(9_000_000) + "0]}";
