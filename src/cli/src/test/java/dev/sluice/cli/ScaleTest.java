@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BitVector;
@@ -154,6 +155,26 @@ class ScaleTest {
     withHeap(512, "filter", encoded, "-o", text).succeeds();
 
     assertThat(text).hasSize(format.equals("csv") ? 2 + 2401L * length : 3 + 2410L * length);
+  }
+
+  @Test
+  void tenThousandInterleavedPartitionsGetAFileEach() throws Exception {
+    String header = "p,a,b,c,d,e,f,g,h,i,j";
+    Stream<String> rows =
+        IntStream.range(0, 200_000)
+            .mapToObj(row -> row % 10_000 + ("," + row + ",x" + row).repeat(5));
+    Path input =
+        Files.write(folder.resolve("in.csv"), Stream.concat(Stream.of(header), rows).toList());
+    Path table = folder.resolve("table");
+
+    withHeap(512, "filter", input, "--to", "delta", "-o", table, "--partition-by", "p").succeeds();
+
+    try (Stream<Path> files = Files.walk(table)) {
+      assertThat(files.filter(file -> file.toString().endsWith(".parquet")).count())
+          .isEqualTo(10_000);
+    }
+    assertThat(sluice("filter", table, "--sql", "a % 10000 = p", "--count").lines())
+        .containsExactly("200000");
   }
 
   private static String cells(IntFunction<String> cell) {

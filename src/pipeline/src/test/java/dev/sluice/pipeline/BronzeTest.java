@@ -315,4 +315,12 @@ class BronzeTest extends PipelineTestBase {
     succeed();
     assertThat(rows("db.raw")).containsExactly("1|name|null");
   }
+
+  @Test
+  void aFileOfRowsThatIsSkippedForItsNameIsNamed() throws IOException {
+    write("flows.yaml", BRONZE);
+    write("in/a.csv", "id\n1\n");
+    write("in/_late.csv", "id\n2\n");
+    assertThat(succeed().getFirst().notes()).singleElement().asString().contains("_late.csv");
+  }
 }

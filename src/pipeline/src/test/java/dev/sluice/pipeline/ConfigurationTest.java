@@ -4,14 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.formats.Inputs;
+import dev.sluice.formats.InvalidOptionException;
+import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
 import dev.sluice.pipeline.config.Onboarding;
 import dev.sluice.pipeline.config.Settings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -342,6 +347,28 @@ class ConfigurationTest extends PipelineTestBase {
   void aMappingFillsAPlaceholderAndAGlobKeepsItsBraces() throws IOException {
     write("flows.yaml", BRONZE.replace("dev: in", "dev: '{volume}/in/{a,b}.csv'"));
     done(run(mapping(Map.of("{volume}", folder.toString())), Storage.local(), false));
+    assertThat(rows("db.raw")).hasSize(2);
+  }
+
+  @Test
+  void anObjectWithAFoldersNameIsAFaultUnlessItIsAnEmptyMarker() throws IOException {
+    write("flows.yaml", BRONZE);
+    Path object = write("object", "id\n3\n");
+    Storage bucket =
+        new WatchedStorage(_ -> {}) {
+          @Override
+          public Optional<InputFile> find(String path) throws IOException {
+            return super.find(path.endsWith("/in") ? object.toString() : path);
+          }
+        };
+    assertThatExceptionOfType(ConfigurationException.class)
+        .isThrownBy(() -> run(settings(), bucket, false))
+        .withMessageContaining("both an object and a folder");
+    assertThatExceptionOfType(InvalidOptionException.class)
+        .isThrownBy(() -> new Inputs(allocator).storage(bucket).open(folder + "/in"));
+
+    write("object", "");
+    done(run(settings(), bucket, false));
     assertThat(rows("db.raw")).hasSize(2);
   }
 }

@@ -5,6 +5,7 @@ import dev.sluice.formats.Format;
 import dev.sluice.formats.InvalidOptionException;
 import dev.sluice.formats.storage.InputFile;
 import dev.sluice.formats.storage.Storage;
+import dev.sluice.formats.storage.StorageException;
 import dev.sluice.formats.storage.StoragePaths;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -40,7 +41,7 @@ public final class FileList {
 
   /** At least one file. A path that exists is taken as it stands, wildcards or not. */
   public List<InputFile> expand(String input) throws IOException {
-    if (storage.isFolder(input)) {
+    if (namesFolder(input)) {
       return inFolder(input);
     }
     Optional<InputFile> file = storage.find(input);
@@ -53,6 +54,27 @@ public final class FileList {
           input, null, firstWildcard(input) < 0 ? "no such file" : "no file matches");
     }
     return matches;
+  }
+
+  /**
+   * Whether a path is a folder. In S3 it may be an object too, which is a marker if it is empty.
+   *
+   * @throws InvalidOptionException if either could be meant
+   */
+  public boolean namesFolder(String path) throws IOException {
+    if (!storage.isFolder(path)) {
+      return false;
+    }
+    try {
+      if (storage.find(path).filter(object -> object.knownSize() > 0).isPresent()) {
+        throw new InvalidOptionException(
+            "%s is both an object and a folder; rename one, or give the folder's files as %<s/**"
+                .formatted(path));
+      }
+    } catch (StorageException _) {
+      // A policy may grant the keys below a folder, and not its own.
+    }
+    return true;
   }
 
   /** The files in a folder, or that a glob matches, whatever their names end in. May be none. */

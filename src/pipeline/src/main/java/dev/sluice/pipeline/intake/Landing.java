@@ -19,6 +19,7 @@ import java.util.Set;
 /** The files that were in a source folder at one moment. */
 public final class Landing {
   private final Input.Folder folder;
+  private final FileList listing;
   private final SourceFolder contents;
   private final List<SourceFile> files = new ArrayList<>();
   private final List<String> strangers = new ArrayList<>();
@@ -31,12 +32,14 @@ public final class Landing {
    */
   public Landing(Storage storage, Input.Folder folder) throws IOException {
     this.folder = folder;
+    listing = new FileList(storage, /* anyExtension= */ true);
     String path = folder.path();
-    InputFile single = storage.find(path).orElse(null);
+    boolean isFolder = listing.namesFolder(path);
+    InputFile single = isFolder ? null : storage.find(path).orElse(null);
     String root =
         single != null
             ? path.substring(0, path.lastIndexOf('/') + 1)
-            : storage.isFolder(path) ? path + "/" : FileList.folderOf(path);
+            : isFolder ? path + "/" : FileList.folderOf(path);
     if (!storage.isFolder(root)) {
       throw new InvalidOptionException(
           "the source folder " + root + " does not exist; --map-path FROM=TO can name another");
@@ -44,8 +47,7 @@ public final class Landing {
     contents = new SourceFolder(storage, root);
     String glob = Objects.requireNonNullElse(folder.nameFilter(), "*");
     PathMatcher filter = FileSystems.getDefault().getPathMatcher("glob:" + glob);
-    for (InputFile file :
-        single != null ? List.of(single) : new FileList(storage, true).present(path)) {
+    for (InputFile file : single != null ? List.of(single) : listing.present(path)) {
       // A file with no bytes has no rows, and may be one that a writer has only just made.
       if (file.size() == 0) {
         empty.add(contents.describe(file).path());
@@ -75,12 +77,14 @@ public final class Landing {
 
   /** Which files were passed over. */
   public List<String> notes() {
-    if (strangers.isEmpty()) {
-      return List.of();
+    List<String> notes = new ArrayList<>();
+    if (!strangers.isEmpty()) {
+      notes.add(
+          "left out %s%s, as the extension names no format and there is no cloudFiles.format"
+              .formatted(strangers.getFirst(), andMore(strangers)));
     }
-    return List.of(
-        "left out %s%s, as the extension names no format and there is no cloudFiles.format"
-            .formatted(strangers.getFirst(), andMore(strangers)));
+    notes.addAll(listing.notes());
+    return notes;
   }
 
   static String andMore(List<?> items) {
