@@ -1,5 +1,10 @@
 package dev.sluice;
 
+import java.util.Set;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import org.apache.arrow.vector.FieldVector;
+import dev.sluice.internal.Vectors;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Spelling;
 import dev.sluice.internal.gather.Gather;
@@ -114,27 +119,43 @@ public final class BoundFilter {
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
       BufferAllocator allocator) {
-    return Filtered.of(
-        batch,
-        dictionaries,
-        settings,
-        allocator,
-        result -> applyInto(result, batch, dictionaries, allocator));
+    return apply(batch, dictionaries, batch, allocator);
   }
 
-  /** Fills a result whose vectors are empty. */
+  /** See {@link Filter#apply(VectorSchemaRoot, DictionaryProvider, List, BufferAllocator)}. */
+  public Filtered apply(
+      VectorSchemaRoot batch,
+      @Nullable DictionaryProvider dictionaries,
+      List<String> columns,
+      BufferAllocator allocator) {
+    return apply(batch, dictionaries, Vectors.project(batch, columns), allocator);
+  }
+
+  private Filtered apply(
+      VectorSchemaRoot batch,
+      @Nullable DictionaryProvider dictionaries,
+      VectorSchemaRoot wanted,
+      BufferAllocator allocator) {
+    return Filtered.of(
+        wanted, dictionaries, settings, allocator,
+        result -> applyInto(result, batch, dictionaries, wanted, allocator));
+  }
+
+  /** Fills a result, whose vectors are empty, with the wanted columns of a batch. */
   void applyInto(
       Filtered result,
       VectorSchemaRoot batch,
       @Nullable DictionaryProvider dictionaries,
+      VectorSchemaRoot wanted,
       BufferAllocator allocator) {
     Batch input = new Batch(schema, columns, batch, dictionaries);
     int rows = input.rowCount();
-    boolean whole = batch.getFieldVectors().size() == schema.getFields().size();
-    IntPredicate noNulls = column -> neverNull.get(whole ? column : columns.get(column));
+    Set<FieldVector> present = Collections.newSetFromMap(new IdentityHashMap<>(columns.size()));
+    neverNull.stream().forEach(column -> present.add(input.vector(column)));
+    IntPredicate noNulls = column -> present.contains(wanted.getVector(column));
     Selector run = new Selector(stages, input, null, rows);
     if (Gather.gainsFromFusing(rows)) {
-      try (Gather gather = settings.gather(batch, dictionaries, allocator)) {
+      try (Gather gather = settings.gather(wanted, dictionaries, allocator)) {
         gather.alongWith(run.words(), run::newWorker);
         if (run.halt() == null) {
           result.fill(gather, selection(run, input, null), noNulls);
@@ -145,7 +166,7 @@ public final class BoundFilter {
       run.finish(settings.workers());
     }
     Selection kept = selection(run, input, null);
-    try (Gather gather = settings.gather(batch, dictionaries, allocator)) {
+    try (Gather gather = settings.gather(wanted, dictionaries, allocator)) {
       result.fill(gather, kept, noNulls);
     }
   }

@@ -143,6 +143,18 @@ public final class Filter implements Serializable {
     return boundFor(batch, dictionaries).apply(batch, dictionaries, allocator);
   }
 
+  /**
+   * As {@link #apply(VectorSchemaRoot, DictionaryProvider, BufferAllocator)}, for a result that has
+   * only the named columns, in this order. The steps may read any.
+   */
+  public Filtered apply(
+      VectorSchemaRoot batch,
+      @Nullable DictionaryProvider dictionaries,
+      List<String> columns,
+      BufferAllocator allocator) {
+    return boundFor(batch, dictionaries).apply(batch, dictionaries, columns, allocator);
+  }
+
   /** Finds the rows to keep, and copies nothing. */
   public Selection select(VectorSchemaRoot batch) {
     return select(batch, null, null);

@@ -150,7 +150,7 @@ public final class FilteredReader extends ArrowReader {
     private void apply(VectorSchemaRoot batch) {
       try {
         result.declare(batch.getSchema().getFields(), source, allocator);
-        bound.applyInto(result, batch, source, allocator);
+        bound.applyInto(result, batch, source, batch, allocator);
       } catch (DataException e) {
         throw e.after(waterfall.scannedRows());
       }

@@ -105,6 +105,12 @@ public final class KeySet implements Serializable {
       return this;
     }
 
+    /** Copies and indexes keys on up to this many threads, the calling one included. */
+    public Builder threads(int threads) {
+      collector.setThreads(threads);
+      return this;
+    }
+
     /** Copies the rows of one or more equally long vectors. */
     public Builder add(
         List<? extends FieldVector> columns, @Nullable DictionaryProvider dictionaries) {

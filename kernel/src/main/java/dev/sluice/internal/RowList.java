@@ -32,6 +32,14 @@ public final class RowList {
       RowListVectors.decode(bitmap, firstWord, words, rows);
       return;
     }
+    if (count >= words * LEAST_ROWS_PER_WORD || 4 * count < words) {
+      decodeEach(bitmap, firstWord, words, rows);
+    } else {
+      decodeInFours(bitmap, firstWord, words, rows);
+    }
+  }
+
+  private static void decodeEach(long[] bitmap, int firstWord, int words, char[] rows) {
     int decoded = 0;
     for (int w = 0; w < words; w++) {
       if (bitmap[firstWord + w] == -1L) {
@@ -42,6 +50,28 @@ public final class RowList {
       for (long rest = bitmap[firstWord + w]; rest != 0; rest &= rest - 1) {
         rows[decoded++] = (char) (w * Long.SIZE + Long.numberOfTrailingZeros(rest));
       }
+    }
+  }
+
+  /** Few words have more than four bits, so few branches go astray. The next overwrites the rest. */
+  private static void decodeInFours(long[] bitmap, int firstWord, int words, char[] rows) {
+    int decoded = 0;
+    for (int w = 0; w < words; w++) {
+      long rest = bitmap[firstWord + w];
+      int base = w * Long.SIZE;
+      int at = decoded;
+      decoded += Long.bitCount(rest);
+      do {
+        rows[at] = (char) (base + Long.numberOfTrailingZeros(rest));
+        rest &= rest - 1;
+        rows[at + 1] = (char) (base + Long.numberOfTrailingZeros(rest));
+        rest &= rest - 1;
+        rows[at + 2] = (char) (base + Long.numberOfTrailingZeros(rest));
+        rest &= rest - 1;
+        rows[at + 3] = (char) (base + Long.numberOfTrailingZeros(rest));
+        rest &= rest - 1;
+        at += 4;
+      } while (rest != 0);
     }
   }
 

@@ -33,6 +33,10 @@ public final class Workers implements Serializable {
     this.executor = executor;
   }
 
+  public int threads() {
+    return threads;
+  }
+
   public Workers withThreads(int threads) {
     return new Workers(threads, executor);
   }

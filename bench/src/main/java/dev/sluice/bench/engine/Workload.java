@@ -116,7 +116,7 @@ final class Workload implements Callable<Long>, AutoCloseable {
 
   private Filtered apply(Filter filter, VectorSchemaRoot rows, DictionaryProvider dictionaries) {
     if (!columns.isEmpty()) {
-      return filter.select(rows, dictionaries).gather(rows, dictionaries, columns, allocator);
+      return filter.apply(rows, dictionaries, columns, allocator);
     }
     return start == null
         ? filter.apply(rows, dictionaries, allocator)
@@ -139,7 +139,7 @@ final class Workload implements Callable<Long>, AutoCloseable {
     }
   }
 
-  private static Supplier<Step> step(Term term, Function<String, Table> keyTables) {
+  private Supplier<Step> step(Term term, Function<String, Table> keyTables) {
     return switch (term) {
       case Term.Where where -> () -> Step.where(where.text());
       case Term.ColumnStep(Term.Where where) ->
@@ -148,10 +148,10 @@ final class Workload implements Callable<Long>, AutoCloseable {
                   where.column(), Objects.requireNonNull(OPS.get(where.operator())), where.value());
       case Term.Keys keys -> {
         VectorSchemaRoot reference = keyTables.apply(keys.table()).rows();
-        FieldVector[] columns =
-            keys.columns().stream().map(reference::getVector).toArray(FieldVector[]::new);
+        List<FieldVector> vectors = keys.columns().stream().map(reference::getVector).toList();
         yield () -> {
-          var step = Step.keys(keys.columns(), KeySet.of(columns));
+          KeySet set = KeySet.builder().threads(threads).add(vectors, null).build();
+          var step = Step.keys(keys.columns(), set);
           return keys.exclude() ? step.exclude() : step;
         };
       }

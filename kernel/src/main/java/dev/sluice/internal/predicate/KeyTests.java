@@ -1,5 +1,6 @@
 package dev.sluice.internal.predicate;
 
+import dev.sluice.internal.column.Values;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.set.KeyColumn;
 import dev.sluice.internal.set.KeyIndex;
@@ -15,7 +16,7 @@ final class KeyTests {
   private KeyTests() {}
 
   static ValueTest of(KeyIndex index, Domain domain) {
-    ValueTest lookup = values -> new BlockSieve(index.probe(List.of(KeyColumn.of(values))));
+    ValueTest lookup = values -> sieve(index, List.of(values));
     if (index.size() == 0) {
       return ValueTest.NONE;
     }
@@ -29,6 +30,13 @@ final class KeyTests {
     return index.size() <= SmallSet.MAX_KEYS && !(domain instanceof Domain.OnlyNull)
         ? byHeads(index.keys().strings(), lookup)
         : lookup;
+  }
+
+  static ValueTest.Sieve sieve(KeyIndex index, List<Values> columns) {
+    return index.probes(columns.stream().map(KeyColumn::of).toList()).stream()
+        .<ValueTest.Sieve>map(BlockSieve::new)
+        .reduce(ValueTest.Sieve::andThen)
+        .orElseThrow();
   }
 
   private static ValueTest anyOf(long[] keys, Counted domain) {

@@ -213,7 +213,7 @@ public final class PredicateCompiler {
     return batch -> {
       List<Values> values = columns.stream().map(batch::values).toList();
       ValueTest.Sieve sieve =
-          new BlockSieve(index.probe(values.stream().map(KeyColumn::of).toList()));
+          KeyTests.sieve(index, values);
       return Leaves.guarded(
           values,
           (morsel, live, nulls) -> {

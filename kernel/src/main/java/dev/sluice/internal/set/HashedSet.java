@@ -1,5 +1,9 @@
 package dev.sluice.internal.set;
 
+import java.util.List;
+import dev.sluice.internal.type.Domain;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.Scratch;
 import java.io.Serial;
 import java.util.Arrays;
@@ -12,23 +16,24 @@ final class HashedSet implements WordSet {
   @Serial private static final long serialVersionUID = 1;
 
   private final long seed = Hashing.newSeed();
+  private final @Nullable Sketch sketch;
   private final long[] filter;
 
   /** Zero marks a free slot, so the hash zero is kept apart. */
   private final long[] table;
 
   private boolean hasZero;
-  private int size;
+  private final int size;
 
-  HashedSet(long[] words, int count) {
+  HashedSet(long[] words, int count, List<Domain> domains, Workers workers) {
+    sketch = Sketch.of(words, count, domains);
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    Insertions.run(
-        count,
+    size = new Insertions(
         filter,
         table,
         (hashes, _, done, length) -> hash(words, done, length, hashes),
-        (hashes, _, from, to) -> add(hashes, from, to));
+        (hashes, _, from, to) -> add(hashes, from, to)).run(count, workers);
   }
 
   private void hash(long[] words, int from, int count, long[] hashes) {
@@ -37,15 +42,19 @@ final class HashedSet implements WordSet {
     }
   }
 
-  private void add(long[] hashes, int from, int to) {
+  private int add(long[] hashes, int from, int to) {
+    int added = 0;
     for (int i = from; i < to; i++) {
-      int slot = slotOf(hashes[i]);
-      if (hashes[i] == 0 ? !hasZero : table[slot] == 0) {
+      if (hashes[i] == 0) {
+        added += hasZero ? 0 : 1;
+        hasZero = true;
+      } else {
+        int slot = slotOf(hashes[i]);
+        added += table[slot] == 0 ? 1 : 0;
         table[slot] = hashes[i];
-        hasZero |= hashes[i] == 0;
-        size++;
       }
     }
+    return added;
   }
 
   /** The slot that holds a hash, or the free one where it would go. */
@@ -73,6 +82,11 @@ final class HashedSet implements WordSet {
     for (int i = 0; i < candidates; i++) {
       block.hits[block.hitList[i]] = (byte) (holds(block.hashes[block.hitList[i]]) ? 1 : 0);
     }
+  }
+
+  @Override
+  public List<Probe> probes(List<KeyColumn> columns) {
+    return Sketch.before(sketch, columns, WordSet.super.probes(columns).getFirst());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Workers;
+import dev.sluice.Morsel;
 import dev.sluice.DataException;
 import dev.sluice.InvalidStepException;
 import dev.sluice.internal.Bits;
@@ -27,12 +29,20 @@ public final class KeyCollector {
   /** And again at this multiple of what was left, so that sifting costs less than the build. */
   private static final int GROWTH_TO_SIFT = 4;
 
+  /** The rows between two looks at whether to sift. */
+  private static final int ROWS_TO_SIFT = 16 * Morsel.MAX_ROWS;
+
   private KeyWords keys = new KeyWords();
   private boolean unique = true;
+  private Workers workers = Workers.CALLER;
   private long siftAt = LEAST_WORDS_TO_SIFT;
   private final List<Domain> domains = new ArrayList<>();
   private final Roaring64NavigableMap nullRows = new Roaring64NavigableMap();
   private long rows;
+
+  public void setThreads(int threads) {
+    workers = workers.withThreads(threads);
+  }
 
   public void allowDuplicates() {
     unique = false;
@@ -82,29 +92,14 @@ public final class KeyCollector {
   }
 
   private void addRows(List<Values> columns, int length) {
-    KeyColumn[] readers = columns.stream().map(KeyColumn::of).toArray(KeyColumn[]::new);
-    if (unique) {
-      keys.reserve(Arrays.stream(readers).mapToLong(KeyColumn::estimateWords).sum());
-    }
-    Scratch block = Scratch.ofThread();
-    long[] present = new long[Bits.words(Scratch.BLOCK_ROWS)];
-    for (long from = 0; from < length; from += Scratch.BLOCK_ROWS) {
-      int base = (int) from;
-      int all = Math.min(Scratch.BLOCK_ROWS, length - base);
-      int words = Bits.words(all);
-      Arrays.fill(present, 0);
-      Bits.setRange(present, 0, all);
-      columns.forEach(column -> Cells.keepPresent(column, base / Long.SIZE, present, words));
-      for (int row = Bits.nextClear(present, 0, all);
-          unique && row < all;
-          row = Bits.nextClear(present, row + 1, all)) {
-        nullRows.addLong(rows + base + row);
-      }
-      int count = Bits.count(present, words);
-      RowList.decode(present, 0, words, count, block.rows);
-      KeyColumn.append(readers, base, block, count, keys);
-      if (!unique && keys.size >= siftAt) {
-        keys = KeyIndex.of(keys, domains).keys();
+    long step = unique ? length : ROWS_TO_SIFT;
+    for (long from = 0; from < length; from += step) {
+      KeyRows part = new KeyRows(columns, (int) from, (int) Math.min(length, from + step));
+      part.appendTo(keys, workers);
+      if (unique) {
+        part.forEachNull(row -> nullRows.addLong(rows + row));
+      } else if (keys.size >= siftAt) {
+        keys = KeyIndex.of(keys, domains, workers).keys();
         siftAt = Math.max(LEAST_WORDS_TO_SIFT, (long) GROWTH_TO_SIFT * keys.size);
       }
     }
@@ -112,7 +107,7 @@ public final class KeyCollector {
   }
 
   public Keys build() {
-    KeyIndex index = KeyIndex.of(keys, domains);
+    KeyIndex index = KeyIndex.of(keys, domains, workers);
     if (unique && index.size() < rows - nullRows.getLongCardinality()) {
       throw duplicate();
     }
@@ -123,7 +118,7 @@ public final class KeyCollector {
    * Building only counts distinct keys. Which one came twice is worked out here, when it matters.
    */
   private DataException duplicate() {
-    int[] starts = KeyTable.of(keys, domains).firstRepeat();
+    int[] starts = KeyTable.of(keys, domains, workers).firstRepeat();
     return new DataException(
         "the key "
             + KeyValues.text(keys, starts[0], domains)

@@ -1,5 +1,6 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.column.Offsets;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -116,6 +117,50 @@ public final class KeyColumn {
     }
   }
 
+  /** Reads what a {@link Sketch} takes of the cells of ascending rows. */
+  void digest(int base, char[] rows, int count, long mixer, long[] digests) {
+    if (bytes == null) {
+      read(base, rows, count, digests);
+      return;
+    }
+    int done = 0;
+    if (column instanceof Values.Bytes strings && strings.offsets().width() == Integer.BYTES) {
+      Offsets offsets = strings.offsets().from(base);
+      int roomy = offsets.countUpTo(strings.data().byteSize() - Long.BYTES, rows, count);
+      Apart.run(() -> digest(offsets.segment(), strings.data(), rows, roomy, mixer, digests));
+      done = roomy;
+    }
+    for (int i = done; i < count; i++) {
+      int length = bytes.moveTo(locate(base + rows[i]));
+      long shown = Bits.lowestBytes(length);
+      long tail = bytes.word(Math.max(0, length - Long.BYTES));
+      digests[i] = Sketch.digest(bytes.word(0) & shown, tail & shown, length, mixer);
+    }
+  }
+
+  private static void digest(
+      MemorySegment offsetSegment,
+      MemorySegment dataSegment,
+      char[] rows,
+      int count,
+      long mixer,
+      long[] digests) {
+    MemorySegment offsets = Segments.local(offsetSegment);
+    MemorySegment data = Segments.local(dataSegment);
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      long bounds = offsets.get(JAVA_LONG_UNALIGNED, 4L * rows[i]);
+      int start = (int) bounds;
+      int length = (int) (bounds >> Integer.SIZE) - start;
+      signs |= length;
+      long shown = Bits.lowestBytes(length);
+      long head = data.get(JAVA_LONG_UNALIGNED, start);
+      long tail = data.get(JAVA_LONG_UNALIGNED, start + (long) Math.max(0, length - Long.BYTES));
+      digests[i] = Sketch.digest(head & shown, tail & shown, length, mixer);
+    }
+    Offsets.checkAscending(signs);
+  }
+
   /** The word after a stored cell if it equals this column's cell in a row, else -1. */
   int match(int row, long[] words, int at) {
     if (bytes == null) {
@@ -134,10 +179,9 @@ public final class KeyColumn {
     return next;
   }
 
-  /** Appends the keys of ascending rows, counted from {@code base}. */
+  /** Appends the keys of ascending rows, counted from {@code base}, for which there is room. */
   static void append(KeyColumn[] columns, int base, Scratch block, int count, KeyWords keys) {
     if (Arrays.stream(columns).allMatch(column -> column.bytes == null)) {
-      keys.reserve((long) count * columns.length);
       for (int c = 0; c < columns.length; c++) {
         columns[c].read(base, block.rows, count, block.keys);
         for (int i = 0; i < count; i++) {
@@ -166,17 +210,16 @@ public final class KeyColumn {
     }
   }
 
-  /** About how many words the whole column's keys take. */
-  long estimateWords() {
-    long length = column.length();
-    return column instanceof Values.Bytes strings && length > 0
-        ? 2 * length
-            + Math.clamp(
-                    strings.offsets().get(length) - strings.offsets().get(0),
-                    0,
-                    strings.data().byteSize())
-                / Long.BYTES
-        : length;
+  /** How many words the keys of some rows take. */
+  long countWords(int base, char[] rows, int count) {
+    if (bytes == null) {
+      return count;
+    }
+    long words = 0;
+    for (int i = 0; i < count; i++) {
+      words += KeyWords.wordsOf(bytes.moveTo(locate(base + rows[i])));
+    }
+    return words;
   }
 
   private int locate(int row) {

@@ -1,5 +1,6 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
@@ -20,37 +21,41 @@ final class KeyTable implements KeyIndex {
 
   private final long seed = Hashing.newSeed();
   private final KeyWords keys;
+  private final @Nullable Sketch sketch;
   private final long[] filter;
 
   /** Part of a key's hash above one more than its start in {@link #keys}; zero if free. */
   private final long[] table;
 
-  private int size;
-  private int @Nullable [] firstRepeat;
+  private final int size;
+  private volatile int @Nullable [] firstRepeat;
 
-  private KeyTable(KeyWords source, Domain[] domains) {
+  private KeyTable(KeyWords source, Domain[] domains, Workers workers) {
     keys = source.snapshot();
+    int[] batchStarts = new int[keys.size / Insertions.STRIDE + 1];
     int count = 0;
     for (int at = 0; at < keys.size; at = keys.skip(at, domains)) {
-      count++;
+      if (count++ % Insertions.STRIDE == 0) {
+        batchStarts[(count - 1) / Insertions.STRIDE] = at;
+      }
     }
+    sketch = Sketch.of(keys.words, count, List.of(domains));
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    int[] next = {0};
-    Insertions.run(
-        count,
+    size = new Insertions(
         filter,
         table,
-        (hashes, starts, _, length) -> next[0] = hash(domains, next[0], length, hashes, starts),
-        (hashes, starts, from, to) -> add(domains, hashes, starts, from, to));
+        (hashes, starts, done, length) ->
+            hash(domains, batchStarts[done / Insertions.STRIDE], length, hashes, starts),
+        (hashes, starts, from, to) -> add(domains, hashes, starts, from, to)).run(count, workers);
   }
 
-  static KeyTable of(KeyWords source, List<Domain> domains) {
-    return new KeyTable(source, domains.toArray(new Domain[0]));
+  static KeyTable of(KeyWords source, List<Domain> domains, Workers workers) {
+    return new KeyTable(source, domains.toArray(new Domain[0]), workers);
   }
 
   /** This table, or a smaller one if it stores some keys twice. */
-  KeyTable withoutRepeats(List<Domain> domains) {
+  KeyTable withoutRepeats(List<Domain> domains, Workers workers) {
     if (firstRepeat == null) {
       return this;
     }
@@ -61,7 +66,7 @@ final class KeyTable implements KeyIndex {
         distinct.add(keys, start(slot), keys.skip(start(slot), cells));
       }
     }
-    return new KeyTable(distinct, cells);
+    return new KeyTable(distinct, cells, workers);
   }
 
   /** Where the first key that comes twice starts, both times. There must be one. */
@@ -69,8 +74,8 @@ final class KeyTable implements KeyIndex {
     return Objects.requireNonNull(firstRepeat);
   }
 
-  /** Hashes some keys from the one at word {@code first} on, and returns the word after them. */
-  private int hash(Domain[] domains, int first, int count, long[] hashes, int[] starts) {
+  /** Hashes some keys from the one at word {@code first} on. */
+  private void hash(Domain[] domains, int first, int count, long[] hashes, int[] starts) {
     int at = first;
     for (int i = 0; i < count; i++) {
       starts[i] = at;
@@ -81,10 +86,10 @@ final class KeyTable implements KeyIndex {
       }
       hashes[i] = hash;
     }
-    return at;
   }
 
-  private void add(Domain[] domains, long[] hashes, int[] starts, int from, int to) {
+  private int add(Domain[] domains, long[] hashes, int[] starts, int from, int to) {
+    int added = 0;
     for (int i = from; i < to; i++) {
       int slot = nextCandidate(Hashing.slot(hashes[i], table.length), hashes[i]);
       while (table[slot] != 0
@@ -93,10 +98,22 @@ final class KeyTable implements KeyIndex {
       }
       if (table[slot] == 0) {
         table[slot] = tag(hashes[i]) | (starts[i] + 1);
-        size++;
-      } else if (firstRepeat == null || starts[i] < firstRepeat[1]) {
-        firstRepeat = new int[] {start(slot), starts[i]};
+        added++;
+      } else if (isFirstRepeat(starts[i])) {
+        noteRepeat(start(slot), starts[i]);
       }
+    }
+    return added;
+  }
+
+  private boolean isFirstRepeat(int start) {
+    int[] known = firstRepeat;
+    return known == null || start < known[1];
+  }
+
+  private synchronized void noteRepeat(int earlier, int start) {
+    if (isFirstRepeat(start)) {
+      firstRepeat = new int[] {earlier, start};
     }
   }
 
@@ -122,9 +139,9 @@ final class KeyTable implements KeyIndex {
   }
 
   @Override
-  public Probe probe(List<KeyColumn> columns) {
+  public List<Probe> probes(List<KeyColumn> columns) {
     KeyColumn[] readers = columns.toArray(new KeyColumn[0]);
-    return (base, block, count) -> {
+    return Sketch.before(sketch, columns, (base, block, count) -> {
       Arrays.fill(block.hashes, 0, count, seed);
       for (KeyColumn reader : readers) {
         reader.hash(base, block, count, seed);
@@ -132,7 +149,7 @@ final class KeyTable implements KeyIndex {
       int candidates = Hashing.findCandidates(block, count, filter, table);
       findSlots(block, candidates);
       Apart.run(() -> verify(readers, base, block, candidates));
-    };
+    });
   }
 
   /** Finds each candidate's slot, and then loads its key into the cache. */

@@ -63,6 +63,14 @@ public final class KeyWords implements Serializable {
     return strings;
   }
 
+  /** Lets one thread fill reserved words from this one on. */
+  KeyWords writerAt(int word) {
+    KeyWords writer = new KeyWords();
+    writer.words = words;
+    writer.size = word;
+    return writer;
+  }
+
   /** The keys so far. Words are only ever appended, so it can share them unless much is spare. */
   KeyWords snapshot() {
     KeyWords snapshot = new KeyWords();
@@ -118,8 +126,8 @@ public final class KeyWords implements Serializable {
     return next;
   }
 
-  private static int wordsOf(long bytes) {
-    return 1 + (int) Math.ceilDiv(bytes, Long.BYTES);
+  static int wordsOf(long bytes) {
+    return 1 + (int) ((bytes + Long.BYTES - 1) >>> 3);
   }
 
   void reserve(long count) {

@@ -35,7 +35,8 @@ public final class Keys implements Serializable {
   }
 
   public static Keys of(RoaringBitmap values) {
-    return new Keys(List.of(Domain.of(new ArrowType.Int(Integer.SIZE, false))), WordSet.of(values));
+    List<Domain> domains = List.of(Domain.of(new ArrowType.Int(Integer.SIZE, false)));
+    return new Keys(domains, WordSet.of(values, domains));
   }
 
   public long size() {

@@ -92,10 +92,10 @@ public final class SmallSet implements WordSet {
   }
 
   @Override
-  public Probe probe(List<KeyColumn> columns) {
+  public List<Probe> probes(List<KeyColumn> columns) {
     return keys.length == 0
-        ? (_, block, _) -> Arrays.fill(block.hits, (byte) 0)
-        : WordSet.super.probe(columns);
+        ? List.of((_, block, _) -> Arrays.fill(block.hits, (byte) 0))
+        : WordSet.super.probes(columns);
   }
 
   @Override

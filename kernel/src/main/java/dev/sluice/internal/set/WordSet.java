@@ -1,5 +1,6 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
 import java.util.List;
@@ -8,7 +9,7 @@ import org.roaringbitmap.RoaringBitmap;
 /** A set of keys that are one word each. */
 public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, HashedSet {
   /** Indexes the first {@code count} words, of which there is at least one. */
-  static WordSet of(long[] words, int count) {
+  static WordSet of(long[] words, int count, List<Domain> domains, Workers workers) {
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
     for (int i = 0; i < count; i++) {
@@ -19,10 +20,10 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
       return BitmapSet.of(words, count, min, max);
     }
     SmallSet small = SmallSet.tryOf(words, count);
-    return small != null ? small : new HashedSet(words, count);
+    return small != null ? small : new HashedSet(words, count, domains, workers);
   }
 
-  static KeyIndex of(RoaringBitmap values) {
+  static KeyIndex of(RoaringBitmap values, List<Domain> domains) {
     if (!values.isEmpty()) {
       long min = Integer.toUnsignedLong(values.first());
       long max = Integer.toUnsignedLong(values.last());
@@ -32,7 +33,7 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
     }
     KeyWords keys = new KeyWords();
     values.forEach((int value) -> keys.add(Integer.toUnsignedLong(value)));
-    return keys.isEmpty() ? SmallSet.EMPTY : of(keys.words, keys.size);
+    return keys.isEmpty() ? SmallSet.EMPTY : of(keys.words, keys.size, domains, Workers.CALLER);
   }
 
   /** Looks up one key, which is slower than a block of them. */
@@ -47,11 +48,11 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
   void find(Scratch block, int count);
 
   @Override
-  default Probe probe(List<KeyColumn> columns) {
+  default List<Probe> probes(List<KeyColumn> columns) {
     KeyColumn column = columns.getFirst();
-    return (base, block, count) -> {
+    return List.of((base, block, count) -> {
       column.read(base, block.rows, count, block.keys);
       find(block, count);
-    };
+    });
   }
 }
