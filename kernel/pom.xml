@@ -121,7 +121,7 @@
                 <configuration>
                   <groups>kernels</groups>
                   <reportNameSuffix>vector-256</reportNameSuffix>
-                  <argLine>${jvm.flags} -Dsluice.vectorBits=256 -Dsluice.test.effort=10 -Dsluice.test.path=256</argLine>
+                  <argLine>${jvm.flags} -Dsluice.vectorBits=256 -Dsluice.compress=true -Dsluice.test.effort=10 -Dsluice.test.path=256</argLine>
                 </configuration>
               </execution>
               <execution>
@@ -132,7 +132,7 @@
                 <configuration>
                   <groups>kernels</groups>
                   <reportNameSuffix>vector-512</reportNameSuffix>
-                  <argLine>${jvm.flags} -Dsluice.vectorBits=512 -Dsluice.test.effort=10 -Dsluice.test.path=512</argLine>
+                  <argLine>${jvm.flags} -Dsluice.vectorBits=512 -Dsluice.compress=true -Dsluice.test.effort=10 -Dsluice.test.path=512</argLine>
                 </configuration>
               </execution>
             </executions>

@@ -1,12 +1,8 @@
 package dev.sluice;
 
-import java.util.Set;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import org.apache.arrow.vector.FieldVector;
-import dev.sluice.internal.Vectors;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.Vectors;
 import dev.sluice.internal.gather.Gather;
 import dev.sluice.internal.predicate.Batch;
 import dev.sluice.internal.predicate.Blame;
@@ -14,10 +10,14 @@ import dev.sluice.internal.predicate.Selector;
 import dev.sluice.internal.predicate.Tally;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -137,7 +137,10 @@ public final class BoundFilter {
       VectorSchemaRoot wanted,
       BufferAllocator allocator) {
     return Filtered.of(
-        wanted, dictionaries, settings, allocator,
+        wanted,
+        dictionaries,
+        settings,
+        allocator,
         result -> applyInto(result, batch, dictionaries, wanted, allocator));
   }
 

@@ -53,7 +53,9 @@ public final class RowList {
     }
   }
 
-  /** Few words have more than four bits, so few branches go astray. The next overwrites the rest. */
+  /**
+   * Few words have more than four bits, so few branches go astray. The next overwrites the rest.
+   */
   private static void decodeInFours(long[] bitmap, int firstWord, int words, char[] rows) {
     int decoded = 0;
     for (int w = 0; w < words; w++) {

@@ -47,6 +47,7 @@ class ArchitectureTest {
             "dev.sluice..",
             "java..",
             "jdk..",
+            "com.sun.management",
             "org.apache.arrow..",
             "org.roaringbitmap..",
             "org.jspecify..")

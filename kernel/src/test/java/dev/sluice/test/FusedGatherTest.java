@@ -20,6 +20,7 @@ import dev.sluice.internal.gather.PagePool;
 import dev.sluice.test.support.ArrowTest;
 import dev.sluice.test.support.Dice;
 import dev.sluice.test.support.Table;
+import dev.sluice.test.support.VectorReader;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -92,6 +93,17 @@ class FusedGatherTest extends ArrowTest {
 
   private Table numbers() {
     return table().with("n", INT32, cells(ROWS, row -> row % 10));
+  }
+
+  @Test
+  void onlyTheNamedColumnsAreGathered() {
+    Table table = numbers().with("odd", INT32, cells(ROWS, row -> row % 2 == 0 ? null : row));
+    BitSet rows = new BitSet();
+    IntStream.range(0, ROWS).filter(row -> row % 10 < 5).forEach(rows::set);
+    try (Filtered result =
+        Filter.where("n < 5").apply(table.batch(), null, List.of("odd"), allocator)) {
+      assertColumns(VectorReader.read(result.rows(), null), table.cells(rows).subList(1, 2));
+    }
   }
 
   @Test

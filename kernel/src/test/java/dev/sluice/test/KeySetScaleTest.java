@@ -1,14 +1,19 @@
 package dev.sluice.test;
 
 import static dev.sluice.test.support.Types.INT64;
+import static dev.sluice.test.support.Types.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Filter;
 import dev.sluice.KeySet;
 import dev.sluice.Step;
 import dev.sluice.test.support.ArrowTest;
+import dev.sluice.test.support.Table;
 import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -77,6 +82,35 @@ class KeySetScaleTest extends ArrowTest {
       Filter filter = Filter.of(Step.keys(Collections.nCopies(columns, "x"), keys));
       assertThat(filter.select(VectorSchemaRoot.of(ids)).count()).isEqualTo(100_000);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n", "s", "n s"})
+  void threadsBuildTheSameSetAndFindTheSameRepeat(String key) {
+    int count = 150_001;
+    IntToLongFunction id = row -> row * 0x9E3779B97F4A7C15L;
+    IntFunction<Table> rows =
+        period ->
+            table()
+                .with(
+                    "n",
+                    INT64,
+                    cells(count, r -> r % 1000 == 7 ? null : id.applyAsLong(r % period)))
+                .with(
+                    "s",
+                    TEXT,
+                    cells(count, r -> r % 1000 == 7 ? null : "x".repeat(r % 20) + r % period));
+    Table all = rows.apply(count);
+    Table repeating = rows.apply(100_000);
+    List<String> names = List.of(key.split(" "));
+    List<FieldVector> reference = names.stream().map(repeating.batch()::getVector).toList();
+
+    assertThatThrownBy(() -> KeySet.builder().threads(3).add(reference, null).build())
+        .hasMessageContaining("rows 1 and 100001");
+    KeySet keys = KeySet.builder().threads(3).allowDuplicates().add(reference, null).build();
+    assertThat(keys.size()).isEqualTo(99_900);
+    assertThat(kept(all, Step.keys(names, keys)))
+        .isEqualTo(IntStream.range(0, 100_000).filter(row -> row % 1000 != 7).toArray());
   }
 
   @Test

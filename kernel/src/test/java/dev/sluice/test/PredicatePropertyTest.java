@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.sluice.Explanation;
 import dev.sluice.Filter;
+import dev.sluice.Filtered;
 import dev.sluice.Selection;
 import dev.sluice.Waterfall;
 import dev.sluice.test.support.ArrowTest;
@@ -149,7 +150,7 @@ class PredicatePropertyTest extends ArrowTest {
     }
   }
 
-  private static void check(Table table, List<Rule> rules, Dice dice) {
+  private void check(Table table, List<Rule> rules, Dice dice) {
     int length = table.rowCount();
     BitSet expected = dice.oneIn(2) ? dice.rows(length) : null;
     Selection start = expected == null ? null : selection(expected, length);
@@ -177,5 +178,11 @@ class PredicatePropertyTest extends ArrowTest {
           start);
     }
     assertThat(kept.waterfall()).as("%s", table.fields()).isEqualTo(waterfall);
+    if (start == null) {
+      // Unlike a gather, this relies on what the steps prove about NULLs.
+      try (Filtered result = filter.apply(table.batch(), table.dictionaries(), allocator)) {
+        assertHolds(result, table, expected);
+      }
+    }
   }
 }

@@ -41,7 +41,8 @@ final class BytesFlat extends OffsetFlat {
 
   private long content(long rows) {
     double margin = rows > sampledRows ? 1.125 : 1;
-    return (long) Math.min(limit, margin * rows * sampledBytes / Math.max(1, sampledRows) + 0.5);
+    return (long)
+        Math.min((double) limit, margin * rows * sampledBytes / Math.max(1, sampledRows) + 0.5);
   }
 
   @Override

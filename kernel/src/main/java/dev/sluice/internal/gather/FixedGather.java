@@ -5,7 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
+import dev.sluice.internal.simd.CompressVectors;
 import dev.sluice.internal.simd.CopyVectors;
 import dev.sluice.internal.simd.Simd;
 import java.lang.foreign.MemorySegment;
@@ -24,7 +26,10 @@ final class FixedGather {
       copyRuns(source, width, picked, target);
       return;
     }
-
+    if (Simd.compresses(picked.rowCount, picked.count) && CompressVectors.takes(width)) {
+      compress(source, width, picked, target);
+      return;
+    }
     switch (width) {
       case Byte.BYTES -> copyBytes(source, picked.rows(), picked.count, target);
       case Short.BYTES -> copyShorts(source, picked.rows(), picked.count, target);
@@ -32,6 +37,23 @@ final class FixedGather {
       case Long.BYTES -> copyLongs(source, picked.rows(), picked.count, target);
       case TWO_LONGS -> copyPairs(source, picked.rows(), picked.count, target);
       default -> copyAny(source, width, picked.rows(), picked.count, target);
+    }
+  }
+
+  /** The last few rows are copied one by one, as the vectors' excess needs their room. */
+  private static void compress(
+      MemorySegment source, int width, MorselRows picked, MemorySegment target) {
+    long[] bitmap = picked.bitmap();
+    int words = Bits.words(picked.rowCount);
+    int left = 0;
+    while (words > 0 && left < CompressVectors.MAX_LANES) {
+      left += Long.bitCount(bitmap[picked.firstWord() + --words]);
+    }
+    CompressVectors.copy(source, width, bitmap, picked.firstWord(), words, target);
+    int row = picked.firstRow + words * Long.SIZE;
+    for (long i = (long) picked.count - left; i < picked.count; i++, row++) {
+      row = Bits.nextSet(bitmap, row, picked.firstRow + picked.rowCount);
+      MemorySegment.copy(source, (long) (row - picked.firstRow) * width, target, i * width, width);
     }
   }
 

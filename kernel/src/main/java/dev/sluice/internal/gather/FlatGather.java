@@ -223,8 +223,9 @@ final class FlatGather {
       }
       int target = (int) places.start(morsel);
       rows.moveTo(morsel, target, (int) places.start(morsel + 1) - target);
-      // By the second round, the thread ahead has mostly got further.
-      return copyColumns() || copyColumns();
+      boolean placed = copyColumns();
+      // By a second round, the thread ahead has mostly got further.
+      return placed || copyColumns();
     }
 
     private boolean copyColumns() {

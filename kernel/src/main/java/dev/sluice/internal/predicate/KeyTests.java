@@ -1,7 +1,7 @@
 package dev.sluice.internal.predicate;
 
-import dev.sluice.internal.column.Values;
 import dev.sluice.internal.column.ByteCells;
+import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.KeyColumn;
 import dev.sluice.internal.set.KeyIndex;
 import dev.sluice.internal.set.SmallSet;

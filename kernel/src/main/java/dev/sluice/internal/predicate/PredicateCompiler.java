@@ -10,7 +10,6 @@ import dev.sluice.Op;
 import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.expression.ExpressionTest;
-import dev.sluice.internal.set.KeyColumn;
 import dev.sluice.internal.set.KeyIndex;
 import dev.sluice.internal.set.Keys;
 import dev.sluice.internal.set.LeadingZeros;
@@ -212,8 +211,7 @@ public final class PredicateCompiler {
     }
     return batch -> {
       List<Values> values = columns.stream().map(batch::values).toList();
-      ValueTest.Sieve sieve =
-          KeyTests.sieve(index, values);
+      ValueTest.Sieve sieve = KeyTests.sieve(index, values);
       return Leaves.guarded(
           values,
           (morsel, live, nulls) -> {

@@ -1,12 +1,12 @@
 package dev.sluice.internal.set;
 
-import java.util.List;
-import dev.sluice.internal.type.Domain;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.internal.Workers;
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Workers;
+import dev.sluice.internal.type.Domain;
 import java.io.Serial;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scattered keys in a linear-probed table behind a Bloom filter: 18 bytes per key. Distinct keys
@@ -29,11 +29,13 @@ final class HashedSet implements WordSet {
     sketch = Sketch.of(words, count, domains);
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    size = new Insertions(
-        filter,
-        table,
-        (hashes, _, done, length) -> hash(words, done, length, hashes),
-        (hashes, _, from, to) -> add(hashes, from, to)).run(count, workers);
+    size =
+        new Insertions(
+                filter,
+                table,
+                (hashes, _, done, length) -> hash(words, done, length, hashes),
+                (hashes, _, from, to) -> add(hashes, from, to))
+            .run(count, workers);
   }
 
   private void hash(long[] words, int from, int count, long[] hashes) {

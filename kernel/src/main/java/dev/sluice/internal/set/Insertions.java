@@ -1,9 +1,9 @@
 package dev.sluice.internal.set;
 
+import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Workers;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
-import dev.sluice.internal.Scratch;
 
 /**
  * Feeds keys to a hash table and its filter in an order that suits the memory. A large table spans
@@ -83,7 +83,8 @@ final class Insertions {
 
   private void runSorted(int count, Workers workers) {
     Batch[] batches = new Batch[Math.min(workers.threads(), ZONES / 2)];
-    int size = Math.ceilDiv(count, Math.ceilDiv(count, ROUND_KEYS) * batches.length * STRIDE) * STRIDE;
+    int size =
+        Math.ceilDiv(count, Math.ceilDiv(count, ROUND_KEYS) * batches.length * STRIDE) * STRIDE;
     boolean dense = (long) size * batches.length * MOST_SLOTS_PER_KEY_TO_STREAM >= table.length;
     Arrays.setAll(batches, _ -> new Batch(size));
     for (int done = 0; done < count; done += batches.length * size) {
@@ -113,9 +114,9 @@ final class Insertions {
   }
 
   private static long load(long[] words, long bucket) {
-    int end = (int) ((bucket + 1) * words.length >>> SORTED_BITS);
+    int end = (int) (((bucket + 1) * words.length) >>> SORTED_BITS);
     long loaded = 0;
-    for (int i = (int) (bucket * words.length >>> SORTED_BITS); i < end; i += WORDS_PER_LINE) {
+    for (int i = (int) ((bucket * words.length) >>> SORTED_BITS); i < end; i += WORDS_PER_LINE) {
       loaded |= words[i];
     }
     return loaded;

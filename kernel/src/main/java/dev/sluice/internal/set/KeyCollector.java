@@ -1,19 +1,15 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Workers;
-import dev.sluice.Morsel;
 import dev.sluice.DataException;
 import dev.sluice.InvalidStepException;
-import dev.sluice.internal.Bits;
+import dev.sluice.Morsel;
 import dev.sluice.internal.Fields;
-import dev.sluice.internal.RowList;
-import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.column.Cells;
 import dev.sluice.internal.column.Layouts;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.type.Domain;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
@@ -118,7 +114,7 @@ public final class KeyCollector {
    * Building only counts distinct keys. Which one came twice is worked out here, when it matters.
    */
   private DataException duplicate() {
-    int[] starts = KeyTable.of(keys, domains, workers).firstRepeat();
+    int[] starts = new KeyTable(keys, domains, workers).firstRepeat();
     return new DataException(
         "the key "
             + KeyValues.text(keys, starts[0], domains)

@@ -1,6 +1,5 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.column.Offsets;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -11,6 +10,7 @@ import dev.sluice.internal.Scratch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Cells;
+import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.type.Counted;
 import dev.sluice.internal.type.Domain;

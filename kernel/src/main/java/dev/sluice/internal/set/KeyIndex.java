@@ -1,7 +1,7 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Workers;
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.type.Domain;
 import java.io.Serializable;
 import java.util.List;
@@ -19,7 +19,7 @@ public sealed interface KeyIndex extends Serializable permits WordSet, KeyTable 
     }
     return (domains.size() == 1 && domains.getFirst().hasWordKeys())
         ? WordSet.of(keys.words, keys.size, domains, workers)
-        : KeyTable.of(keys, domains, workers).withoutRepeats(domains, workers);
+        : new KeyTable(keys, domains, workers).withoutRepeats(domains, workers);
   }
 
   /** The number of distinct keys. */

@@ -79,7 +79,9 @@ final class KeyRows {
     int count = Bits.count(live, words);
     RowList.decode(live, 0, words, count, scratch.rows);
     scratch.giveBack(live);
-    return Arrays.stream(readers).mapToLong(each -> each.countWords(base, scratch.rows, count)).sum();
+    return Arrays.stream(readers)
+        .mapToLong(each -> each.countWords(base, scratch.rows, count))
+        .sum();
   }
 
   private void copy(int morsel, KeyColumn[] readers, KeyWords keys) {

@@ -1,8 +1,8 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Workers;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.type.Domain;
 import java.io.Serial;
 import java.util.Arrays;
@@ -21,6 +21,10 @@ final class KeyTable implements KeyIndex {
 
   private final long seed = Hashing.newSeed();
   private final KeyWords keys;
+
+  /** For each column, whether a cell is one word. Asking its domain for each key is slow. */
+  private final boolean[] cells;
+
   private final @Nullable Sketch sketch;
   private final long[] filter;
 
@@ -30,28 +34,30 @@ final class KeyTable implements KeyIndex {
   private final int size;
   private volatile int @Nullable [] firstRepeat;
 
-  private KeyTable(KeyWords source, Domain[] domains, Workers workers) {
+  KeyTable(KeyWords source, List<Domain> domains, Workers workers) {
+    cells = new boolean[domains.size()];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = domains.get(i).hasWordKeys();
+    }
     keys = source.snapshot();
     int[] batchStarts = new int[keys.size / Insertions.STRIDE + 1];
     int count = 0;
-    for (int at = 0; at < keys.size; at = keys.skip(at, domains)) {
+    for (int at = 0; at < keys.size; at = keys.skip(at, cells)) {
       if (count++ % Insertions.STRIDE == 0) {
         batchStarts[(count - 1) / Insertions.STRIDE] = at;
       }
     }
-    sketch = Sketch.of(keys.words, count, List.of(domains));
+    sketch = Sketch.of(keys.words, count, domains);
     table = Hashing.newTable(count);
     filter = Hashing.newFilter(count);
-    size = new Insertions(
-        filter,
-        table,
-        (hashes, starts, done, length) ->
-            hash(domains, batchStarts[done / Insertions.STRIDE], length, hashes, starts),
-        (hashes, starts, from, to) -> add(domains, hashes, starts, from, to)).run(count, workers);
-  }
-
-  static KeyTable of(KeyWords source, List<Domain> domains, Workers workers) {
-    return new KeyTable(source, domains.toArray(new Domain[0]), workers);
+    size =
+        new Insertions(
+                filter,
+                table,
+                (hashes, starts, done, length) ->
+                    hash(batchStarts[done / Insertions.STRIDE], length, hashes, starts),
+                (hashes, starts, from, to) -> add(hashes, starts, from, to))
+            .run(count, workers);
   }
 
   /** This table, or a smaller one if it stores some keys twice. */
@@ -59,14 +65,13 @@ final class KeyTable implements KeyIndex {
     if (firstRepeat == null) {
       return this;
     }
-    Domain[] cells = domains.toArray(new Domain[0]);
     KeyWords distinct = new KeyWords();
     for (int slot = 0; slot < table.length; slot++) {
       if (table[slot] != 0) {
         distinct.add(keys, start(slot), keys.skip(start(slot), cells));
       }
     }
-    return new KeyTable(distinct, cells, workers);
+    return new KeyTable(distinct, domains, workers);
   }
 
   /** Where the first key that comes twice starts, both times. There must be one. */
@@ -75,25 +80,25 @@ final class KeyTable implements KeyIndex {
   }
 
   /** Hashes some keys from the one at word {@code first} on. */
-  private void hash(Domain[] domains, int first, int count, long[] hashes, int[] starts) {
+  private void hash(int first, int count, long[] hashes, int[] starts) {
     int at = first;
     for (int i = 0; i < count; i++) {
       starts[i] = at;
       long hash = seed;
-      for (Domain domain : domains) {
-        hash = keys.hash(at, domain, seed, hash);
-        at = keys.skip(at, domain);
+      for (boolean isWord : cells) {
+        hash = keys.hash(at, isWord, seed, hash);
+        at = keys.skip(at, isWord);
       }
       hashes[i] = hash;
     }
   }
 
-  private int add(Domain[] domains, long[] hashes, int[] starts, int from, int to) {
+  private int add(long[] hashes, int[] starts, int from, int to) {
     int added = 0;
     for (int i = from; i < to; i++) {
       int slot = nextCandidate(Hashing.slot(hashes[i], table.length), hashes[i]);
       while (table[slot] != 0
-          && !keys.repeats(start(slot), starts[i], keys.skip(starts[i], domains))) {
+          && !keys.repeats(start(slot), starts[i], keys.skip(starts[i], cells))) {
         slot = nextCandidate(after(slot), hashes[i]);
       }
       if (table[slot] == 0) {
@@ -141,15 +146,18 @@ final class KeyTable implements KeyIndex {
   @Override
   public List<Probe> probes(List<KeyColumn> columns) {
     KeyColumn[] readers = columns.toArray(new KeyColumn[0]);
-    return Sketch.before(sketch, columns, (base, block, count) -> {
-      Arrays.fill(block.hashes, 0, count, seed);
-      for (KeyColumn reader : readers) {
-        reader.hash(base, block, count, seed);
-      }
-      int candidates = Hashing.findCandidates(block, count, filter, table);
-      findSlots(block, candidates);
-      Apart.run(() -> verify(readers, base, block, candidates));
-    });
+    return Sketch.before(
+        sketch,
+        columns,
+        (base, block, count) -> {
+          Arrays.fill(block.hashes, 0, count, seed);
+          for (KeyColumn reader : readers) {
+            reader.hash(base, block, count, seed);
+          }
+          int candidates = Hashing.findCandidates(block, count, filter, table);
+          findSlots(block, candidates);
+          Apart.run(() -> verify(readers, base, block, candidates));
+        });
   }
 
   /** Finds each candidate's slot, and then loads its key into the cache. */
@@ -191,7 +199,7 @@ final class KeyTable implements KeyIndex {
   public boolean contains(KeyWords key, List<Domain> domains) {
     long hash = seed;
     for (int i = 0, at = 0; i < domains.size(); at = key.skip(at, domains.get(i++))) {
-      hash = key.hash(at, domains.get(i), seed, hash);
+      hash = key.hash(at, cells[i], seed, hash);
     }
     int slot = nextCandidate(Hashing.slot(hash, table.length), hash);
     for (; table[slot] != 0; slot = nextCandidate(after(slot), hash)) {

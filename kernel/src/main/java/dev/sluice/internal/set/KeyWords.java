@@ -82,8 +82,8 @@ public final class KeyWords implements Serializable {
   /**
    * Mixes the cell that starts at a word into a hash, as {@link KeyColumn#hash} does for a column.
    */
-  long hash(int at, Domain domain, long seed, long hash) {
-    return domain.hasWordKeys()
+  long hash(int at, boolean isWord, long seed, long hash) {
+    return isWord
         ? Hashing.mix(hash, words[at])
         : StringHash.mix(words, at + 1, (int) words[at], seed, hash);
   }
@@ -114,7 +114,20 @@ public final class KeyWords implements Serializable {
 
   /** The word after the cell that starts at a word. */
   int skip(int at, Domain domain) {
-    return at + (domain.hasWordKeys() ? 1 : wordsOf(words[at]));
+    return skip(at, domain.hasWordKeys());
+  }
+
+  int skip(int at, boolean isWord) {
+    return at + (isWord ? 1 : wordsOf(words[at]));
+  }
+
+  /** The word after a key whose cells are words, or else strings. */
+  int skip(int at, boolean[] areWords) {
+    int next = at;
+    for (boolean isWord : areWords) {
+      next = skip(next, isWord);
+    }
+    return next;
   }
 
   /** The word after the key that starts at a word. */

@@ -1,11 +1,11 @@
 package dev.sluice.internal.set;
 
-import java.util.Arrays;
 import dev.sluice.internal.Flags;
 import dev.sluice.internal.Scratch;
 import dev.sluice.internal.type.Domain;
 import java.io.Serial;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,8 @@ final class Sketch implements Serializable {
   /** About one miss in this many passes. */
   private static final int BITS_PER_KEY = 32;
 
-  /** Their bits fit the L2 cache. */
-  private static final int MOST_KEYS = 1 << 17;
+  /** Their bits fit the L1 cache. A larger sketch is no faster than the table's own filter. */
+  private static final int MOST_KEYS = (1 << 13) - 1;
 
   /** Where most rows pass, it is left out for this many blocks. */
   private static final int BLOCKS_TO_REST = 31;
@@ -52,7 +52,7 @@ final class Sketch implements Serializable {
           at += KeyWords.wordsOf(words[at]);
         }
       }
-      long bit = digest * sketch.multiplier >>> sketch.shift;
+      long bit = (digest * sketch.multiplier) >>> sketch.shift;
       sketch.bits[(int) (bit >>> 6)] |= 1L << bit;
     }
     return sketch;
@@ -69,7 +69,9 @@ final class Sketch implements Serializable {
     return digest(words[from], tail, length, mixer);
   }
 
-  /** Of a string's first and last eight bytes, which are all of a shorter one, padded with zeros. */
+  /**
+   * Of a string's first and last eight bytes, which are all of a shorter one, padded with zeros.
+   */
   static long digest(long head, long tail, int length, long mixer) {
     // Reversed, the bytes that differ most come lowest, from where a product carries them up.
     return head * mixer + Long.reverseBytes(tail) + length;
@@ -119,7 +121,7 @@ final class Sketch implements Serializable {
     long factor = multiplier;
     int down = shift;
     for (int i = 0; i < count; i++) {
-      long bit = digests[i] * factor >>> down;
+      long bit = (digests[i] * factor) >>> down;
       // The mask changes nothing, but spares the bounds check.
       hits[i] = (byte) (words[(int) (bit >>> 6) & (words.length - 1)] >>> bit & 1);
     }

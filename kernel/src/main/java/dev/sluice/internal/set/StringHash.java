@@ -37,8 +37,10 @@ final class StringHash {
   /** Mixes a stored string into a hash. */
   static long mix(long[] words, int from, int length, long seed, long hash) {
     long sum = length;
-    for (int i = 0; i < Math.ceilDiv(length, Long.BYTES); i++) {
-      sum += term(words[from + i], (seed | 1) + i * STEP);
+    long multiplier = seed | 1;
+    // Counting in bytes spares this short loop C2's set-up.
+    for (long left = length, at = from; left > 0; left -= Long.BYTES, multiplier += STEP) {
+      sum += term(words[(int) at++], multiplier);
     }
     return Hashing.mix(hash, sum);
   }

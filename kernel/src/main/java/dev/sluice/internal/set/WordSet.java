@@ -1,7 +1,7 @@
 package dev.sluice.internal.set;
 
-import dev.sluice.internal.Workers;
 import dev.sluice.internal.Scratch;
+import dev.sluice.internal.Workers;
 import dev.sluice.internal.type.Domain;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
@@ -50,9 +50,10 @@ public sealed interface WordSet extends KeyIndex permits SmallSet, BitmapSet, Ha
   @Override
   default List<Probe> probes(List<KeyColumn> columns) {
     KeyColumn column = columns.getFirst();
-    return List.of((base, block, count) -> {
-      column.read(base, block.rows, count, block.keys);
-      find(block, count);
-    });
+    return List.of(
+        (base, block, count) -> {
+          column.read(base, block.rows, count, block.keys);
+          find(block, count);
+        });
   }
 }

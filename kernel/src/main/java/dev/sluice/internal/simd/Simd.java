@@ -1,5 +1,7 @@
 package dev.sluice.internal.simd;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import jdk.incubator.vector.VectorShape;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,12 @@ public final class Simd {
   public static final boolean ENABLED =
       hasVectorApi()
           && (FORCED_BITS == null ? hasOptimisingCompiler() && hasInstructions() : FORCED_BITS > 0);
+
+  /**
+   * Whether dense rows are gathered by {@link CompressVectors}, which is meant for AVX2 and
+   * AVX-512. It has not been timed there, so only a system property turns it on.
+   */
+  static final boolean COMPRESSES = ENABLED && Boolean.getBoolean("sluice.compress");
 
   /** Fewer rows do not repay loading the Vector API, which is slow until it is compiled. */
   public static final int LEAST_ROWS = 512;
@@ -30,6 +38,11 @@ public final class Simd {
     return suits(rows) ? rows & -Long.SIZE : 0;
   }
 
+  /** Whether to compress. Below a quarter, a list of the picked rows has less to do. */
+  public static boolean compresses(int rows, int picked) {
+    return COMPRESSES && rows >= LEAST_ROWS && 4 * picked >= rows;
+  }
+
   private static boolean hasVectorApi() {
     try {
       // A miss in the application's loader would open every jar on its class path.
@@ -40,10 +53,28 @@ public final class Simd {
     }
   }
 
-  /** Without C2, vectors are heap objects and far slower than a scalar loop. */
+  /**
+   * Without C2, as on OpenJ9 or under Graal, vectors are heap objects and far slower than scalars.
+   */
   private static boolean hasOptimisingCompiler() {
     String mode = System.getProperty("java.vm.info", "");
-    return !mode.contains("emulated-client") && !mode.contains("interpreted");
+    return System.getProperty("java.vm.name", "").contains("Server VM")
+        && !mode.contains("emulated-client")
+        && !mode.contains("interpreted")
+        && !option("UseJVMCICompiler", "false").equals("true")
+        && (option("TieredStopAtLevel", "4").equals("4")
+            || option("TieredCompilation", "true").equals("false"));
+  }
+
+  private static String option(String name, String otherwise) {
+    try {
+      return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+          .getVMOption(name)
+          .getValue();
+    } catch (IllegalArgumentException | NoClassDefFoundError absent) {
+      // This JVM lacks the option, or its runtime image the management modules.
+      return otherwise;
+    }
   }
 
   /** On x86 before AVX2, masks of two lanes are emulated. */
