@@ -91,6 +91,13 @@ final class BytesReaders {
         ends[i] = offsets.getAtIndex(JAVA_INT_UNALIGNED, rows.listed[i] + 1L);
       }
     }
+    rebase(out, count, base, length);
+  }
+
+  /** Counts ranges from the start of a span that must hold them all. */
+  static void rebase(Slots out, int count, int base, int length) {
+    int[] starts = out.starts;
+    int[] ends = out.ends;
     int outside = 0;
     for (int i = 0; i < count; i++) {
       starts[i] -= base;

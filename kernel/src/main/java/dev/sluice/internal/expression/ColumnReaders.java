@@ -37,7 +37,10 @@ record ColumnReaders(boolean lossless) {
       case Values.Fixed fixed -> fixed(fixed, type);
       case Values.Bytes bytes -> BytesReaders.withOffsets(bytes);
       case Values.Views views -> BytesReaders.cells(views);
-      case Values.Sequences lists -> path.isEmpty() ? lists(lists, type) : ListReaders.sizes(lists);
+      case Values.Sequences lists -> 
+          path.contains(Expr.Input.SIZE)
+              ? ListReaders.sizes(lists)
+              : ListReaders.lists(lists, of(lists.items(), path, type.element()));
       case Values.Structs structs -> structs(structs, type);
     };
   }
@@ -137,20 +140,6 @@ record ColumnReaders(boolean lossless) {
       rescale.apply(counts, out);
       return out;
     };
-  }
-
-  private ColumnReader lists(Values.Sequences vector, Type type) {
-    ColumnReader elements = of(vector.items(), List.of(), type.element());
-    Rows wanted = new Rows(false);
-    return FixedWidthReaders.withValidity(
-        vector,
-        (rows, out) -> {
-          if (!ListReaders.takeSpan(vector, rows, out, wanted)) {
-            ListReaders.listItems(vector, rows, out, wanted);
-          }
-          elements.read(wanted, out.elements()).unpacked();
-          out.raiseFailures();
-        });
   }
 
   private ColumnReader structs(Values.Structs vector, Type type) {

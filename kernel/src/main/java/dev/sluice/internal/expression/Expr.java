@@ -41,14 +41,17 @@ public sealed interface Expr {
   default boolean canFail() {
     return switch (this) {
       case Constant constant -> constant.value().failed(0);
-      // A time in a coarser unit may lie beyond the microseconds that a long counts.
-      case Input input ->
-          input.type().isTimestamp()
-              || input.type().is(Type.Kind.DAY_TIME)
-              || !input.type().children().isEmpty();
+      case Input input -> holdsTime(input.type());
       case Apply apply ->
           apply.operation().traits().canFail() || arguments().stream().anyMatch(Expr::canFail);
     };
+  }
+
+  /** A time in a coarser unit may lie beyond the microseconds that a long counts. */
+  private static boolean holdsTime(Type type) {
+    return type.isTimestamp()
+        || type.is(Type.Kind.DAY_TIME)
+        || type.children().stream().anyMatch(Expr::holdsTime);
   }
 
   /** About how many nanoseconds a row takes, beyond reading it. */
@@ -69,7 +72,10 @@ public sealed interface Expr {
     return List.copyOf(columns);
   }
 
-  /** A column, or the struct field that the path leads to within it. */
+  /**
+   * A column, or the struct field that the path leads to within it. A path through a list of structs
+   * leads to the list of that field.
+   */
   record Input(Type type, int column, List<Integer> path) implements Expr {
     /**
      * Ends a path at the size of a list, map or text, which needs none of its elements or bytes.

@@ -77,7 +77,7 @@ public final class Lanes {
   }
 
   /** Leaves the values in the arrays alone, so that they may be changed there. */
-  void edit() {
+  public void edit() {
     unpack();
     clear();
   }

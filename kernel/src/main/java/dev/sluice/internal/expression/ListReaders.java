@@ -1,62 +1,98 @@
 package dev.sluice.internal.expression;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Values;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
-/** Finds the items of the rows of a list or map. */
+/** Readers of lists and maps. */
 final class ListReaders {
+  /** Reading this many unwanted items costs about as much as finding one row's. */
+  private static final int CHEAP_ITEMS_PER_ROW = 24;
+
   private ListReaders() {}
 
-  /** Reads how many items each row has, and none of them. */
-  static ColumnReader sizes(Values.Sequences vector) {
-    Rows items = new Rows(false);
-    Slots spans = new Slots(Type.array(Type.VOID));
+  /** Reads the items of the rows too, with a reader of the vector's items. */
+  static ColumnReader lists(Values.Sequences vector, ColumnReader items) {
+    Rows inOrder = new Rows();
+    Rows scattered = new Rows(false);
     return FixedWidthReaders.withValidity(
         vector,
         (rows, out) -> {
-          boolean spanned = takeSpan(vector, rows, spans.reset(rows.count), items);
-          for (int i = 0; i < rows.count; i++) {
-            if (spanned) {
-              out.longs[i] = spans.length(i);
-            } else if (out.has(i)) {
-              long end = vector.end(rows.at(i));
-              out.longs[i] = end - checkedStart(vector, rows.at(i), end);
-            }
+          findRanges(vector, rows, out);
+          Rows wanted =
+              vector instanceof Values.ListViews || !(rows.ascending || rows.isRange())
+                  ? listItems(rows, out, scattered)
+                  : takeSpan(rows, out, inOrder) ? inOrder : listItems(rows, out, inOrder);
+          items.read(wanted, out.elements()).unpacked();
+          out.raiseFailures();
+        });
+  }
+
+  /** Reads how many items each row has, and none of them. */
+  static ColumnReader sizes(Values.Sequences vector) {
+    Slots ranges = new Slots(Type.array(Type.VOID));
+    return FixedWidthReaders.withValidity(
+        vector,
+        (rows, out) -> {
+          ranges.reset(rows.count).inherit(out, true);
+          findRanges(vector, rows, ranges);
+          MemorySegment lanes = Segments.local(out.lanes.newNumbers());
+          for (int i = 0, count = rows.count; i < count; i++) {
+            lanes.set(JAVA_INT_UNALIGNED, 4L * i, ranges.length(i));
           }
         });
   }
 
-  /** Takes the items of consecutive rows as one range, if the layout keeps them so. */
-  static boolean takeSpan(Values.Sequences vector, Rows rows, Slots out, Rows items) {
-    if (!(vector instanceof Values.Lists lists)
-        || lists.offsets().width() != Integer.BYTES
-        || !rows.isRange()
-        || rows.count == 0) {
+  /** Finds each row's range in the vector's items. That of an absent row may be made empty. */
+  private static void findRanges(Values.Sequences vector, Rows rows, Slots out) {
+    int itemCount = vector.items().length();
+    if (vector instanceof Values.Lists lists && lists.offsets().width() == Integer.BYTES) {
+      if (rows.count > 0) {
+        BytesReaders.readRanges(lists.offsets().segment(), rows, 0, itemCount, out);
+      }
+      return;
+    }
+    for (int i = 0; i < rows.count; i++) {
+      if (out.has(i) || !(vector instanceof Values.ListViews)) {
+        long end = vector.end(rows.at(i));
+        out.setRange(
+            i, (int) Objects.checkFromToIndex(vector.start(rows.at(i)), end, itemCount), (int) end);
+      } else {
+        out.setRange(i, 0, 0);
+      }
+    }
+  }
+
+  /** Takes all items from the first row's to the last's, unless too many are unwanted. */
+  private static boolean takeSpan(Rows rows, Slots out, Rows items) {
+    int count = rows.count;
+    if (count == 0) {
       return false;
     }
-    long end = lists.end(rows.at(rows.count - 1));
-    int start = (int) checkedStart(lists, rows.first, end);
-    BytesReaders.readRanges(lists.offsets().segment(), rows, start, (int) end - start, out);
-    items.range(rows.batch, start, (int) end - start);
+    // From the start of a word, so that the items' bitmaps are read by the word.
+    int first = out.starts[0] & -Long.SIZE;
+    int length = out.ends[count - 1] - first;
+    if (!(rows.isRange() && rows.allWanted) && length > (long) rows.wantedCount() * CHEAP_ITEMS_PER_ROW) {
+      return false;
+    }
+    BytesReaders.rebase(out, count, first, length);
+    items.range(rows.batch, first, length);
     return true;
   }
 
   /** Lists the items of the rows that are present. */
-  static void listItems(Values.Sequences vector, Rows rows, Slots out, Rows items) {
+  private static Rows listItems(Rows rows, Slots out, Rows items) {
     items.clear(rows.batch, 0);
     for (int i = 0; i < rows.count; i++) {
-      out.starts[i] = items.count;
-      if (out.has(i)) {
-        long end = vector.end(rows.at(i));
-        for (int item = (int) checkedStart(vector, rows.at(i), end); item < end; item++) {
-          items.add(item);
-        }
+      int start = items.count;
+      for (int item = out.starts[i]; out.has(i) && item < out.ends[i]; item++) {
+        items.add(item);
       }
-      out.ends[i] = items.count;
+      out.setRange(i, start, items.count);
     }
-  }
-
-  private static long checkedStart(Values.Sequences vector, int row, long end) {
-    return Objects.checkFromToIndex(vector.start(row), end, vector.items().length());
+    return items;
   }
 }

@@ -63,7 +63,7 @@ final class Memo {
       }
     }
     boolean complete = misses() == 0;
-    out.pick(results, numbers, complete);
+    out.pick(results, numbers, complete && results.count <= rows.count);
     if (answers != null && !complete) {
       out.take(answers, others);
     }

@@ -90,9 +90,11 @@ final class Packing {
     }
   }
 
-  /** Takes no more than a morsel's rows. */
   static void pick(long[] booleans, int[] picks, int count, long[] truths) {
     byte[] flags = Scratch.ofThread().flagsByRow;
+    if (count > flags.length) {
+      flags = new byte[Bits.words(count) * Long.SIZE];
+    }
     for (int i = 0; i < count; i++) {
       flags[i] = (byte) (booleans[picks[i]] & 1);
     }

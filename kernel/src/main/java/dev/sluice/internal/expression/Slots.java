@@ -333,14 +333,18 @@ public final class Slots extends SlotStates {
   }
 
   /**
-   * Sets each slot that is present to the one that is given for it, in an unpacked source. It
-   * borrows bytes and elements only from a small source, as some kernels pass over all of them.
+   * Sets each slot that is present to the one that is given for it, in an unpacked source. Some
+   * kernels pass over all the bytes and elements that it borrows.
    */
-  Slots pick(Slots source, int[] slots, boolean mayBorrow) {
-    boolean borrows =
-        mayBorrow && (storage == Storage.BYTES || storage == Storage.LIST) && source.count <= count;
-    boolean whole = borrows || (storage.isPacked() && !source.anyWide);
-    if (borrows) {
+  public Slots pick(Slots source, int[] slots, boolean mayBorrow) {
+    boolean borrows = mayBorrow && (storage == Storage.BYTES || storage == Storage.LIST);
+    boolean whole = borrows || storage == Storage.STRUCT || (storage.isPacked() && !source.anyWide);
+    if (storage == Storage.STRUCT) {
+      for (int field = 0; field < children.length; field++) {
+        children[field].inherit(this, true);
+        children[field].pick(source.children[field], slots, mayBorrow).lanes.edit();
+      }
+    } else if (borrows) {
       borrow(source);
       for (int i = 0; i < count; i++) {
         setRange(i, source.starts[slots[i]], source.ends[slots[i]]);

@@ -15,6 +15,11 @@ public record Traits(int cost, boolean canFail, boolean ascends, boolean packed)
   /** Of a loop over lanes or words that runs at the speed of memory. */
   public static final Traits FREE = new Traits(0, false, false, true);
 
+  /** Of a function of unpacked arguments that never fails. */
+  public static Traits total(int nanos) {
+    return new Traits(nanos, false, false, false);
+  }
+
   public Traits costing(int nanos) {
     return new Traits(nanos, canFail, ascends, packed);
   }

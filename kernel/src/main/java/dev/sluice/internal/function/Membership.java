@@ -52,8 +52,11 @@ public record Membership(List<Expr.Constant> items) implements Operation.Factory
       long[] keys = constants.stream().mapToLong(text -> Utf8.shortKey(text, 0)).toArray();
       return Kernel.testing((in, i) -> isAmong(Utf8.shortKey(in[0], i), keys));
     }
-    ValueSet set = new ValueSet(type, constants.size());
-    constants.forEach(constant -> set.add(constant, 0));
+    Slots members = new Slots(type).reset(constants.size());
+    for (int k = 0; k < members.count; k++) {
+      members.copy(k, constants.get(k), 0);
+    }
+    ValueSet set = ValueSet.of(members);
     Kernel lookUp = Kernel.testing((in, i) -> set.contains(in[0], i));
     return (in, out) -> lookUp.apply(new Slots[] {in[0].unpacked()}, out);
   }

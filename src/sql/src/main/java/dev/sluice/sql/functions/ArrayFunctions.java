@@ -7,55 +7,35 @@ import static dev.sluice.internal.expression.Type.STRING;
 
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
-import dev.sluice.internal.expression.Kernel;
-import dev.sluice.internal.expression.Order;
-import dev.sluice.internal.expression.RowFailure;
 import dev.sluice.internal.expression.Slots;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Type.Kind;
-import dev.sluice.internal.expression.ValueSet;
 import dev.sluice.internal.function.TextEdits;
 import dev.sluice.sql.types.Coercion;
-import java.util.stream.IntStream;
+import dev.sluice.internal.expression.Traits;
+import dev.sluice.internal.function.ListOrder;
+import dev.sluice.internal.function.ListParts;
+import dev.sluice.internal.function.ListSearch;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that search and rearrange arrays. */
 final class ArrayFunctions {
+  private static final Traits SEARCH = Traits.total(8);
+
   private ArrayFunctions() {}
 
   static void define(Functions f) {
-    f.add("array_contains(array, value)", c -> search(c, BOOLEAN, ArrayFunctions::contains));
-    f.add(
-        "array_position(array, value)",
-        c ->
-            search(
-                c,
-                BIGINT,
-                (in, out, i) -> out.longs[i] = Math.max(0, indexOf(in, i) - in[0].starts[i] + 1)));
+    f.add("array_contains(array, value)", ArrayFunctions::contains);
+    f.add("array_position(array, value)", ArrayFunctions::position);
     f.add("arrays_overlap(a, b)", ArrayFunctions::overlap);
-    f.add("array_min(array)", c -> extreme(c, -1));
-    f.add("array_max(array)", c -> extreme(c, 1));
-    f.add(
-        "array_distinct(array)",
-        c -> c.strict(ordered(c).type(), ArrayFunctions::distinct, ordered(c)));
-    f.add(
-        "sort_array(array[, ascending])",
-        c ->
-            c.strict(
-                ordered(c).type(),
-                ArrayFunctions::sort,
-                ordered(c),
-                c.count() == 1
-                    ? Constant.of(true)
-                    : new Constant(c.constant(1, BOOLEAN), false, c.position())));
-    f.add(
-        "slice(array, start, length)",
-        c ->
-            c.strict(
-                c.arg(0, Kind.ARRAY).type(),
-                Kernel.slicing(ArrayFunctions::slice),
-                c.arg(0, Kind.ARRAY),
-                c.arg(1, INT),
-                c.arg(2, INT)));
+    f.add("array_min(array)", c -> extreme(c, false));
+    f.add("array_max(array)", c -> extreme(c, true));
+    f.add("array_distinct(array)", ArrayFunctions::distinct);
+    f.add("sort_array(array[, ascending])", ArrayFunctions::sort);
+    f.add("slice(array, start, length)", ArrayFunctions::slice);
     f.add(
         "array_join(array, separator[, forNull])",
         c ->
@@ -81,53 +61,55 @@ final class ArrayFunctions {
     return c.arg(0, Kind.ARRAY);
   }
 
-  /** The first of a range of items that equals a value, or -1. */
-  static int indexOf(Slots items, int start, int end, Slots value, int i) {
-    for (int k = start; k < end; k++) {
-      if (Order.equal(items, k, value, i)) {
-        return k;
-      }
-    }
-    return -1;
-  }
-
-  private static int indexOf(Slots[] in, int i) {
-    return indexOf(in[0].elements(), in[0].starts[i], in[0].ends[i], in[1], i);
-  }
-
-  private static Expr search(Call c, Type result, Kernel.PerRow kernel) {
+  /** The type in which an array is searched for a value, by some rule for their common type. */
+  private static Type soughtType(Call c, BiFunction<Type, Type, @Nullable Type> common) {
     Type element = ordered(c).type().element();
     boolean readsText =
         element.is(Kind.STRING) != c.type(1).is(Kind.STRING)
             && !element.is(Kind.VOID)
             && !c.type(1).is(Kind.VOID);
-    Type type =
-        result.is(Kind.BOOLEAN)
-            ? Coercion.wider(element, c.type(1))
-            : Coercion.tightest(element, c.type(1));
-    if (type == null
-        || type.is(Kind.VOID)
-        || readsText
-        || (result.is(Kind.BOOLEAN) && c.type(1).is(Kind.VOID))) {
+    Type type = common.apply(element, c.type(1));
+    if (type == null || type.is(Kind.VOID) || readsText) {
       throw c.mismatch();
     }
-    return c.strict(result, kernel, c.cast(c.arg(0), Type.array(type)), c.cast(c.arg(1), type));
+    return type;
   }
 
-  private static void contains(Slots[] in, Slots out, int i) {
-    out.setBoolean(i, indexOf(in, i) >= 0);
-    if (!out.isTrue(i) && hasNull(in[0], i)) {
-      out.setNull(i);
+  private static Expr contains(Call c) {
+    Type type = soughtType(c, Coercion::wider);
+    if (c.type(1).is(Kind.VOID)) {
+      throw c.mismatch();
     }
+    Expr value = c.cast(c.arg(1), type);
+    // An array that is written out need not be made. But IN stops early, and could miss a failure.
+    List<Expr> items = writtenItems(c.arg(0)).stream().map(item -> c.cast(item, type)).toList();
+    if (!items.isEmpty() && type.children().isEmpty() && items.stream().noneMatch(Expr::canFail)) {
+      return c.invoke("IN", Stream.concat(Stream.of(value), items.stream()).toArray(Expr[]::new));
+    }
+    return c.strictEach(
+        BOOLEAN,
+        SEARCH,
+        () -> ListSearch.of(value).contains(),
+        c.cast(c.arg(0), Type.array(type)),
+        value);
   }
 
-  private static boolean hasNull(Slots array, int i) {
-    for (int k = array.starts[i]; k < array.ends[i]; k++) {
-      if (!array.elements().has(k)) {
-        return true;
-      }
+  private static List<? extends Expr> writtenItems(Expr array) {
+    if (array instanceof Constant constant && constant.isPresent()) {
+      return ListSearch.elementsOf(constant);
     }
-    return false;
+    return array.is("array") ? array.arguments() : List.of();
+  }
+
+  private static Expr position(Call c) {
+    Type type = soughtType(c, Coercion::tightest);
+    Expr value = c.cast(c.arg(1), type);
+    return c.strictEach(
+        BIGINT,
+        SEARCH,
+        () -> ListSearch.of(value).position(),
+        c.cast(c.arg(0), Type.array(type)),
+        value);
   }
 
   private static Expr overlap(Call c) {
@@ -135,83 +117,48 @@ final class ArrayFunctions {
     if (type == null) {
       throw c.mismatch();
     }
-    return c.strict(
+    // A constant goes second. One that is NULL or has failed settles the row, and keeps its place.
+    int second = c.cast(c.arg(0), type) instanceof Constant first && first.isPresent() ? 0 : 1;
+    Expr sought = c.cast(c.arg(second), type);
+    return c.strictEach(
         BOOLEAN,
-        (in, out, i) -> {
-          ValueSet first = new ValueSet(type.element(), in[0].length(i));
-          for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
-            first.add(in[0].elements(), k);
-          }
-          boolean found = false;
-          for (int k = in[1].starts[i]; k < in[1].ends[i] && !found; k++) {
-            found = in[1].elements().has(k) && first.contains(in[1].elements(), k);
-          }
-          out.setBoolean(i, found);
-          if (!found
-              && in[0].length(i) > 0
-              && in[1].length(i) > 0
-              && (hasNull(in[0], i) || hasNull(in[1], i))) {
-            out.setNull(i);
-          }
-        },
-        c.cast(c.arg(0), type),
-        c.cast(c.arg(1), type));
+        SEARCH,
+        () -> ListSearch.ofAnyIn(sought).overlaps(),
+        c.cast(c.arg(1 - second), type),
+        sought);
   }
 
-  private static Expr extreme(Call c, int sign) {
+  private static Expr extreme(Call c, boolean greatest) {
+    return c.strictEach(
+        ordered(c).type().element(), SEARCH, () -> ListOrder.extreme(greatest), c.arg(0));
+  }
+
+  private static Expr distinct(Call c) {
+    Expr array = ordered(c);
+    return c.strictEach(
+        array.type(), Traits.total(30), () -> ListOrder.distinct(array.type().element()), array);
+  }
+
+  private static Expr sort(Call c) {
+    Expr array = ordered(c);
+    Constant ascending =
+        c.count() == 1
+            ? Constant.of(true)
+            : new Constant(c.constant(1, BOOLEAN), false, c.position());
+    return c.strictEach(array.type(), Traits.total(50), ListOrder::sort, array, ascending);
+  }
+
+  private static Expr slice(Call c) {
+    Expr array = c.arg(0, Kind.ARRAY);
+    Expr start = c.arg(1, INT);
+    Expr length = c.arg(2, INT);
+    boolean valid =
+        start instanceof Constant first
+            && first.value().longs[0] != 0
+            && length instanceof Constant count
+            && count.value().longs[0] >= 0;
     return c.strict(
-        ordered(c).type().element(),
-        (in, out, i) -> {
-          Slots items = in[0].elements();
-          int best = -1;
-          for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
-            if (items.has(k) && (best < 0 || sign * Order.compare(items, k, items, best) > 0)) {
-              best = k;
-            }
-          }
-          if (best < 0) {
-            out.setNull(i);
-          } else {
-            out.copy(i, items, best);
-          }
-        },
-        c.arg(0));
-  }
-
-  private static void distinct(Slots[] in, Slots out, int i) {
-    ValueSet seen = new ValueSet(out.type.element(), in[0].length(i));
-    out.begin(i);
-    for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
-      if (seen.add(in[0].elements(), k)) {
-        out.appendElement(i, in[0].elements(), k);
-        if (out.type.element().isFloating()) {
-          // Spark drops the sign of a zero here.
-          out.elements().doubles[out.ends[i] - 1] += 0.0;
-        }
-      }
-    }
-  }
-
-  private static void sort(Slots[] in, Slots out, int i) {
-    Slots items = in[0].elements();
-    int sign = in[1].isTrue(i) ? 1 : -1;
-    out.begin(i);
-    IntStream.range(in[0].starts[i], in[0].ends[i])
-        .boxed()
-        .sorted((a, b) -> sign * Order.compare(items, a, items, b))
-        .forEachOrdered(k -> out.appendElement(i, items, k));
-  }
-
-  private static void slice(Slots[] in, Slots out, int i) {
-    long start = in[1].longs[i];
-    if (start == 0 || in[2].longs[i] < 0) {
-      throw new RowFailure(
-          "slice counts from 1 or back from -1, and its length cannot be negative");
-    }
-    long from = start > 0 ? in[0].starts[i] + start - 1 : in[0].ends[i] + start;
-    int end = in[0].ends[i];
-    int first = from < in[0].starts[i] || from > end ? end : (int) from;
-    out.setRange(i, first, (int) Math.min(end, first + in[2].longs[i]));
+        array.type(), valid ? ListParts.SLICE.total(2) : ListParts.SLICE, array, start, length);
   }
 
   private static void join(Slots[] in, Slots out, int i) {
@@ -225,15 +172,7 @@ final class ArrayFunctions {
   }
 
   static Expr reverse(Call c) {
-    return c.strict(
-        c.type(0),
-        (in, out, i) -> {
-          out.begin(i);
-          for (int k = in[0].ends[i] - 1; k >= in[0].starts[i]; k--) {
-            out.appendElement(i, in[0].elements(), k);
-          }
-        },
-        c.arg(0));
+    return c.strictEach(c.type(0), SEARCH, ListParts::reverse, c.arg(0));
   }
 
   static Expr concat(Call c) {

@@ -192,9 +192,13 @@ public record Call(String name, List<Expr> args, int position, Session session, 
 
   /** For a kernel with state, of which each thread needs its own. */
   Expr strictEach(Type type, Supplier<Kernel> kernels, Expr... arguments) {
+    return strictEach(type, Traits.UNKNOWN, kernels, arguments);
+  }
+
+  Expr strictEach(Type type, Traits traits, Supplier<Kernel> kernels, Expr... arguments) {
     Supplier<Kernel> chosen = orNull ? () -> kernels.get().orNull() : kernels;
     return node(
-        type, Operation.of(Traits.UNKNOWN.failing(!orNull), chosen, true), List.of(arguments));
+        type, Operation.of(orNull ? traits.failing(false) : traits, chosen, true), List.of(arguments));
   }
 
   /** The kernel sees NULL arguments too. */

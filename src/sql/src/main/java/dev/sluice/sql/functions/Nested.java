@@ -7,8 +7,12 @@ import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
 import dev.sluice.internal.expression.RowFailure;
 import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Kernel;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Type.Kind;
+import dev.sluice.internal.expression.Traits;
+import dev.sluice.internal.function.ListParts;
+import dev.sluice.internal.function.ListSearch;
 import dev.sluice.sql.types.Coercion;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,24 +70,17 @@ public final class Nested {
 
   public static Expr field(Call c, int index) {
     Type type = c.type(0).children().get(index);
-    if (c.arg(0) instanceof Expr.Input input) {
-      return input.part(type, index);
-    }
-    return c.strict(type, (in, out, i) -> out.copy(i, in[0].children[index], i), c.arg(0));
+    return c.arg(0) instanceof Expr.Input input
+        ? input.part(type, index)
+        : c.strictEach(type, Traits.total(1), () -> ListParts.field(index), c.arg(0));
   }
 
   /** One field of each struct in a list. */
   private static Expr project(Call c, Expr list, int field) {
-    return c.strict(
-        Type.array(list.type().element().children().get(field)),
-        (in, out, i) -> {
-          Slots structs = in[0].elements();
-          out.begin(i);
-          for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
-            out.appendElement(i, structs.has(k) ? structs.children[field] : structs, k);
-          }
-        },
-        list);
+    Type type = Type.array(list.type().element().children().get(field));
+    return list instanceof Expr.Input input
+        ? input.part(type, field)
+        : c.strictEach(type, Traits.total(3), () -> ListParts.fieldOfEach(field), list);
   }
 
   private static Expr subscript(Call c) {
@@ -112,64 +109,42 @@ public final class Nested {
   /** Where the first index is 1, negative ones count from the end. */
   private static Expr index(Call c, Expr index, int first, boolean required) {
     Expr array = c.arg(0, Kind.ARRAY);
-    return c.strict(
+    boolean mayBeZero = !(index instanceof Constant known) || known.value().longs[0] == 0;
+    return c.strictEach(
         array.type().element(),
-        (in, out, i) -> {
-          int given = in[1].intAt(i);
-          int length = in[0].length(i);
-          int at = first == 1 && given < 0 ? length + given : given - first;
-          if (first == 1 && given == 0) {
-            throw new RowFailure(c.name() + " counts from 1, or back from -1");
-          } else if (at >= 0 && at < length) {
-            out.copy(i, in[0].elements(), in[0].starts[i] + at);
-          } else if (required) {
-            throw new RowFailure(
-                "index "
-                    + given
-                    + " is outside an array of "
-                    + length
-                    + "; get and try_element_at give NULL instead");
-          } else {
-            out.setNull(i);
-          }
-        },
+        Traits.total(4).failing(required || (first == 1 && mayBeZero)),
+        () -> ListParts.element(c.name(), first, required),
         array,
         index);
   }
 
   private static Expr lookUp(Call c) {
     c.requireOrdered(c.type(0).key());
-    return c.strict(
+    Expr key = c.arg(1, c.type(0).key());
+    return c.strictEach(
         c.type(0).value(),
-        (in, out, i) -> {
-          Slots[] entries = in[0].elements().children;
-          int at = ArrayFunctions.indexOf(entries[0], in[0].starts[i], in[0].ends[i], in[1], i);
-          if (at < 0) {
-            out.setNull(i);
-          } else {
-            out.copy(i, entries[1], at);
-          }
-        },
+        Traits.total(8),
+        () -> ListSearch.of(key).lookUp(),
         c.arg(0),
-        c.arg(1, c.type(0).key()));
+        key);
   }
 
   private static Expr size(Call c, Expr collection) {
     return collection instanceof Expr.Input input
         ? input.part(INT, Expr.Input.SIZE)
-        : c.strict(INT, (in, out, i) -> out.longs[i] = in[0].length(i), collection);
+        : c.strict(INT, ListParts.SIZE, collection);
   }
 
   private static Expr array(Call c) {
     List<Expr> items = c.unified(c.args());
     return c.seeingNulls(
         Type.array(typeOf(items)),
-        (in, out, i) -> {
+        Kernel.perRow((in, out, i) -> {
           out.begin(i);
           for (Slots item : in) {
             out.appendElement(i, item, i);
           }
-        },
+        }).total(4 * items.size()),
         items);
   }
 
@@ -198,7 +173,7 @@ public final class Nested {
           out.begin(i);
           for (int k = 0; k < values.size(); k++) {
             if (!in[k].has(i)
-                || ArrayFunctions.indexOf(entries[0], out.starts[i], out.ends[i], in[k], i) >= 0) {
+                || ListSearch.indexOf(entries[0], out.starts[i], out.ends[i], in[k], i) < out.ends[i]) {
               throw new RowFailure("a map's keys must be distinct, and not NULL");
             }
             int entry = out.addElement(i);
@@ -223,11 +198,11 @@ public final class Nested {
     }
     return c.seeingNulls(
         Type.struct(names, fields.stream().map(Expr::type).toList()),
-        (in, out, i) -> {
+        Kernel.perRow((in, out, i) -> {
           for (int k = 0; k < in.length; k++) {
             out.children[k].copy(i, in[k], i);
           }
-        },
+        }).total(2 * fields.size()),
         fields);
   }
 }

@@ -14,7 +14,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The path of get_json_object. A path or a document that is not valid gives NULL. */
+/**
+ * The path of get_json_object, for one thread. A path or a document that is not valid gives NULL.
+ */
 public final class JsonPath {
   private static final JsonFactory JSON =
       JsonFactory.builder()
@@ -42,6 +44,7 @@ public final class JsonPath {
 
   private final List<Step> steps = new ArrayList<>();
   private final boolean valid;
+  private final JsonDocuments documents = new JsonDocuments(JSON);
 
   public JsonPath(String path) {
     String rest = path.startsWith("$") ? path.substring(1) : "?";
@@ -62,7 +65,8 @@ public final class JsonPath {
 
   public void extract(Slots[] in, Slots out, int i) {
     String found;
-    try (JsonParser parser = JSON.createParser(in[0].string(i))) {
+    try {
+      JsonParser parser = documents.open(in[0], i);
       found = valid && parser.nextToken() != null ? find(parser, 0, Style.BARE) : null;
     } catch (IOException notJson) {
       found = null;
