@@ -3,6 +3,7 @@ package dev.sluice.internal.expression;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.column.Cells;
 import dev.sluice.internal.column.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.DateUnit;
@@ -17,18 +18,22 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 record ColumnReaders(boolean lossless) {
   private static final long MILLIS_PER_DAY = 86_400_000;
 
-  /** A reader of the vector, or of the struct field in it that the path leads to. */
-  ColumnReader of(Values vector, List<Integer> path, Type type) {
+  /** A reader of the vector, or of the part of it that the path leads to. */
+  ColumnReader of(Values vector, List<Part> path, Type type) {
     return switch (vector) {
       case Values.Indirect encoded -> decoding(encoded, of(encoded.values(), path, type), type);
       case Values.Structs struct when !path.isEmpty() -> {
         ColumnReader field =
-            of(struct.fields().get(path.getFirst()), path.subList(1, path.size()), type);
+            of(
+                struct.fields().get(((Part.Member) path.getFirst()).index()),
+                path.subList(1, path.size()),
+                type);
         yield (rows, out) -> {
           FixedWidthReaders.markNulls(struct.validity(), rows, field.read(rows, out));
           return out;
         };
       }
+      case Values.Sequences lists when !path.isEmpty() -> lists(lists, path, type);
       case Values _ when type.is(Type.Kind.FOREIGN) -> nullsOnly(vector);
       case Values.Nulls _, Values.Unions _ -> nullsOnly(vector);
       case Values.Bytes _, Values.Views _, Values.Fixed _ when !path.isEmpty() ->
@@ -37,10 +42,7 @@ record ColumnReaders(boolean lossless) {
       case Values.Fixed fixed -> fixed(fixed, type);
       case Values.Bytes bytes -> BytesReaders.withOffsets(bytes);
       case Values.Views views -> BytesReaders.cells(views);
-      case Values.Sequences lists -> 
-          path.contains(Expr.Input.SIZE)
-              ? ListReaders.sizes(lists)
-              : ListReaders.lists(lists, of(lists.items(), path, type.element()));
+      case Values.Sequences lists -> lists(lists, path, type);
       case Values.Structs structs -> structs(structs, type);
     };
   }
@@ -142,6 +144,19 @@ record ColumnReaders(boolean lossless) {
     };
   }
 
+  /** The first step that is no member applies to these lists, and the others to their items. */
+  private ColumnReader lists(Values.Sequences vector, List<Part> path, Type type) {
+    List<Part> ofItems = new ArrayList<>(path);
+    Part own =
+        path.stream().filter(part -> !(part instanceof Part.Member)).findFirst().orElse(null);
+    ofItems.remove(own);
+    return own instanceof Part.Element element
+        ? ListReaders.elements(vector, element, of(vector.items(), ofItems, type))
+        : own instanceof Part.Size
+            ? ListReaders.sizes(vector)
+            : ListReaders.lists(vector, of(vector.items(), ofItems, type.element()));
+  }
+
   private ColumnReader structs(Values.Structs vector, Type type) {
     List<ColumnReader> fields =
         IntStream.range(0, vector.fields().size())
@@ -151,7 +166,7 @@ record ColumnReaders(boolean lossless) {
         vector,
         (rows, out) -> {
           for (int field = 0; field < fields.size(); field++) {
-            fields.get(field).read(rows, out.children[field]).unpacked();
+            fields.get(field).read(rows, out.children[field]);
           }
           out.raiseFailures();
         });

@@ -41,7 +41,10 @@ public sealed interface Expr {
   default boolean canFail() {
     return switch (this) {
       case Constant constant -> constant.value().failed(0);
-      case Input input -> holdsTime(input.type());
+      case Input input ->
+          holdsTime(input.type())
+              || input.path().stream()
+                  .anyMatch(part -> part instanceof Part.Element element && element.required());
       case Apply apply ->
           apply.operation().traits().canFail() || arguments().stream().anyMatch(Expr::canFail);
     };
@@ -72,18 +75,12 @@ public sealed interface Expr {
     return List.copyOf(columns);
   }
 
-  /**
-   * A column, or the struct field that the path leads to within it. A path through a list of structs
-   * leads to the list of that field.
-   */
-  record Input(Type type, int column, List<Integer> path) implements Expr {
-    /**
-     * Ends a path at the size of a list, map or text, which needs none of its elements or bytes.
-     */
-    public static final int SIZE = -1;
+  /** A column, or the part of it that the path leads to. */
+  record Input(Type type, int column, List<Part> path) implements Expr {
+    public static final Part SIZE = new Part.Size();
 
-    public Input part(Type partType, int step) {
-      List<Integer> longer = new ArrayList<>(path);
+    public Input part(Type partType, Part step) {
+      List<Part> longer = new ArrayList<>(path);
       longer.add(step);
       return new Input(partType, column, List.copyOf(longer));
     }

@@ -23,10 +23,10 @@ final class ListReaders {
         (rows, out) -> {
           findRanges(vector, rows, out);
           Rows wanted =
-              vector instanceof Values.ListViews || !(rows.ascending || rows.isRange())
+              !keepsOrder(vector, rows)
                   ? listItems(rows, out, scattered)
                   : takeSpan(rows, out, inOrder) ? inOrder : listItems(rows, out, inOrder);
-          items.read(wanted, out.elements()).unpacked();
+          items.read(wanted, out.elements());
           out.raiseFailures();
         });
   }
@@ -44,6 +44,57 @@ final class ListReaders {
             lanes.set(JAVA_INT_UNALIGNED, 4L * i, ranges.length(i));
           }
         });
+  }
+
+  /** Reads one item of each row, with a reader of the vector's items. */
+  static ColumnReader elements(Values.Sequences vector, Part.Element element, ColumnReader items) {
+    ColumnReader finder =
+        FixedWidthReaders.withValidity(vector, (rows, out) -> findRanges(vector, rows, out));
+    Slots ranges = new Slots(Type.array(Type.VOID));
+    Rows inOrder = new Rows();
+    Rows scattered = new Rows(false);
+    return (rows, out) -> {
+      finder.read(rows, ranges);
+      Rows picks = (keepsOrder(vector, rows) ? inOrder : scattered).clear(rows.batch, rows.count);
+      picks.count = rows.count;
+      long[] found = picks.narrow();
+      for (int w = 0; w < rows.words(); w++) {
+        found[w] = pick(element, ranges, w, picks.listed) & ranges.presentWord(w);
+      }
+      if (picks.wantedCount() == 0) {
+        out.reset(picks);
+      } else {
+        items.read(picks, out);
+      }
+      for (int w = 0; element.required() && w < rows.words(); w++) {
+        for (long rest = ranges.presentWord(w) & ~found[w]; rest != 0; rest &= rest - 1) {
+          int i = w * Long.SIZE + Long.numberOfTrailingZeros(rest);
+          out.fail(i, Part.Element.outside(element.index(), ranges.length(i)));
+        }
+      }
+      return out;
+    };
+  }
+
+  /**
+   * Lists an item for each of a word's rows, and returns which rows have the element. The others
+   * get the nearest item, so that no loop needs to skip them.
+   */
+  private static long pick(Part.Element element, Slots ranges, int w, int[] items) {
+    int[] starts = ranges.starts;
+    int[] ends = ranges.ends;
+    long missing = 0;
+    for (int i = w * Long.SIZE, end = Math.min(ranges.count, i + Long.SIZE); i < end; i++) {
+      long place = Part.Element.place(element.index(), element.first(), starts[i], ends[i]);
+      missing |= ((place - starts[i]) | (ends[i] - 1 - place)) >>> 63 << i;
+      items[i] = (int) Math.max(0, Math.min(Math.max(place, starts[i]), ends[i] - 1));
+    }
+    return ~missing;
+  }
+
+  /** Whether the items of each row come after those of the one before. */
+  private static boolean keepsOrder(Values.Sequences vector, Rows rows) {
+    return !(vector instanceof Values.ListViews) && (rows.ascending || rows.isRange());
   }
 
   /** Finds each row's range in the vector's items. That of an absent row may be made empty. */
@@ -75,7 +126,8 @@ final class ListReaders {
     // From the start of a word, so that the items' bitmaps are read by the word.
     int first = out.starts[0] & -Long.SIZE;
     int length = out.ends[count - 1] - first;
-    if (!(rows.isRange() && rows.allWanted) && length > (long) rows.wantedCount() * CHEAP_ITEMS_PER_ROW) {
+    if (!(rows.isRange() && rows.allWanted)
+        && length > (long) rows.wantedCount() * CHEAP_ITEMS_PER_ROW) {
       return false;
     }
     BytesReaders.rebase(out, count, first, length);

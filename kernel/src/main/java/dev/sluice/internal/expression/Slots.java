@@ -106,6 +106,9 @@ public final class Slots extends SlotStates {
   /** Makes sure that the arrays hold the values. */
   public Slots unpacked() {
     lanes.unpack();
+    for (Slots child : children) {
+      child.unpacked();
+    }
     return this;
   }
 
@@ -324,7 +327,7 @@ public final class Slots extends SlotStates {
       for (; rest != 0; rest &= rest - 1) {
         int i = w * Long.SIZE + Long.numberOfTrailingZeros(rest);
         if (!packed) {
-          copy(i, source, i);
+          copy(i, source.unpacked(), i);
         } else if (source.unpacked().longs[i] == WIDE) {
           setWide(i, source.wide[i]);
         }

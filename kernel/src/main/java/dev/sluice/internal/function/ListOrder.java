@@ -8,10 +8,10 @@ import dev.sluice.internal.expression.ValueSet;
 
 /** Makes one node's kernel that compares the elements of a list, as {@link Order} does. */
 public final class ListOrder {
-  /** Up to this many elements, comparing all pairs beats a sort whose branches cannot be foreseen. */
+  /**
+   * Up to this many elements, comparing all pairs beats a sort whose branches cannot be foreseen.
+   */
   private static final int MOST_RANKED = 24;
-
-  private static final int UNROLLED = 4;
 
   private final OrderKeys order = new OrderKeys();
   private final Picks picks = new Picks();
@@ -22,15 +22,12 @@ public final class ListOrder {
   /** The first of the greatest or least elements that are not NULL. */
   public static Kernel extreme(boolean greatest) {
     ListOrder state = new ListOrder();
-    Kernel byKeys = Kernel.perRow((in, _, i) -> state.pickLeastKey(in[0], i));
-    Kernel byValues = Kernel.perRow((in, _, i) -> state.pickLeast(in[0], i));
+    Kernel byKeys = Kernel.perRow((in, out, i) -> state.takeLeastKey(in[0], out, i));
+    Kernel byValues = Kernel.perRow((in, out, i) -> state.takeLeast(in[0], out, i));
     return (in, out) -> {
-      Slots items = in[0].elements();
-      state.order.make(items, greatest);
+      state.order.make(in[0].elements(), greatest);
       state.order.setNullKeys(Long.MAX_VALUE);
-      state.picks.oneEach(out);
       (state.order.exact ? byKeys : byValues).apply(in, out);
-      state.picks.fill(out, items);
     };
   }
 
@@ -78,31 +75,34 @@ public final class ListOrder {
     };
   }
 
-  private void pickLeast(Slots lists, int i) {
+  private void takeLeast(Slots lists, Slots out, int i) {
     int best = -1;
     for (int k = lists.starts[i]; k < lists.ends[i]; k++) {
       if (lists.elements().has(k) && (best < 0 || order.precedes(k, best))) {
         best = k;
       }
     }
-    picks.slots[i] = best;
+    if (best < 0) {
+      out.setNull(i);
+    } else {
+      out.copy(i, lists.elements(), best);
+    }
   }
 
-  /** It repeats the last element to fill its rounds, so that most lists take as many of them. */
-  private void pickLeastKey(Slots lists, int i) {
+  /** It repeats the last element to fill a round of four, so that its one branch varies less. */
+  private void takeLeastKey(Slots lists, Slots out, int i) {
     long[] keys = order.keys;
     long least = Long.MAX_VALUE;
-    int best = -1;
-    for (int at = lists.starts[i], last = lists.ends[i] - 1; at <= last; at += UNROLLED) {
-      for (int step = 0; step < UNROLLED; step++) {
-        int k = Math.min(at + step, last);
-        best = keys[k] < least ? k : best;
-        least = Math.min(least, keys[k]);
-      }
+    int last = lists.ends[i] - 1;
+    int at = lists.starts[i];
+    while (at <= last) {
+      long pair = Math.min(keys[at], keys[Math.min(at + 1, last)]);
+      long next = Math.min(keys[Math.min(at + 2, last)], keys[Math.min(at + 3, last)]);
+      least = Math.min(least, Math.min(pair, next));
+      at = Math.min(at + 4, last + 1);
     }
-    picks.slots[i] = best;
-    if (best < 0) {
-      pickLeast(lists, i);
+    if (least == Long.MAX_VALUE || !order.setValue(least, out, i)) {
+      takeLeast(lists, out, i);
     }
   }
 

@@ -1,29 +1,25 @@
 package dev.sluice.internal.function;
 
 import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Part;
 import dev.sluice.internal.expression.RowFailure;
 import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Utf8;
 import java.util.Arrays;
 
-/**
- * Kernels that take parts of lists and structs. Each call makes a kernel for one node, and none
- * copies a text.
- */
+/** Kernels that take parts of lists and structs. Each method makes a kernel for one node. */
 public final class ListParts {
   public static final Kernel SIZE = Texts.OCTET_LENGTH;
 
   /** Takes a start that counts from 1 or back from -1, and a length. */
   public static final Kernel SLICE = Kernel.slicing(ListParts::slice);
 
+  /** Takes a separator, and perhaps a text for NULLs, which are otherwise left out. */
+  public static final Kernel JOIN = Kernel.perRow(ListParts::join).costing(20);
+
   private ListParts() {}
 
-  /**
-   * Takes an index.
-   *
-   * @param name the function, for an error
-   * @param first the first index; where it is 1, negative ones count from the end
-   * @param required whether an index outside the list fails, or gives NULL
-   */
+  /** Takes an index, which means what it does in a {@link Part.Element}. */
   public static Kernel element(String name, int first, boolean required) {
     Picks picks = new Picks();
     Kernel choose =
@@ -33,10 +29,10 @@ public final class ListParts {
               if (first == 1 && index == 0) {
                 throw new RowFailure(name + " counts from 1, or back from -1");
               }
-              picks.setWithin(
-                  in[0], i, index + (first == 1 && index < 0 ? in[0].ends[i] : in[0].starts[i] - first));
+              long place = Part.Element.place(index, first, in[0].starts[i], in[0].ends[i]);
+              picks.setWithin(in[0], i, place);
               if (required && picks.slots[i] < 0) {
-                throw outside(index, in[0].length(i));
+                throw new RowFailure(Part.Element.outside(index, in[0].length(i)));
               }
             });
     return (in, out) -> {
@@ -44,15 +40,6 @@ public final class ListParts {
       choose.apply(in, out);
       picks.fill(out, in[0].elements());
     };
-  }
-
-  private static RowFailure outside(int index, int length) {
-    return new RowFailure(
-        "index "
-            + index
-            + " is outside an array of "
-            + length
-            + "; get and try_element_at give NULL instead");
   }
 
   /** One field of a struct. */
@@ -70,7 +57,6 @@ public final class ListParts {
       System.arraycopy(in[0].ends, 0, out.ends, 0, out.count);
       out.elements().reset(structs.count).inherit(structs, true);
       share(structs.children[field], all, out.elements());
-      out.elements().unpacked();
     };
   }
 
@@ -104,5 +90,25 @@ public final class ListParts {
     long from = start > 0 ? in[0].starts[i] + start - 1 : end + start;
     int first = from < in[0].starts[i] ? end : (int) Math.min(from, end);
     out.setRange(i, first, (int) Math.min(end, first + in[2].longs[i]));
+  }
+
+  private static void join(Slots[] in, Slots out, int i) {
+    Slots items = in[0].elements();
+    int gap = in[1].length(i);
+    int start = out.byteCount;
+    for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
+      boolean replaced = !items.allPresent && !items.has(k);
+      if (!replaced || in.length == 3) {
+        Slots part = replaced ? in[2] : items;
+        int j = replaced ? i : k;
+        int length = part.length(j);
+        TextEdits.checkSize(out.byteCount - start);
+        int at = out.reserve((long) length + gap);
+        Utf8.copy(part.bytes, part.starts[j], out.bytes, at, length);
+        Utf8.copy(in[1].bytes, in[1].starts[i], out.bytes, at + length, gap);
+      }
+    }
+    // Each part was given a separator, and the last needs none.
+    out.setRange(i, start, Math.max(start, out.byteCount - gap));
   }
 }

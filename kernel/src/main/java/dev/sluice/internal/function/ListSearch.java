@@ -5,9 +5,11 @@ import dev.sluice.internal.expression.Expr.Constant;
 import dev.sluice.internal.expression.Inputs;
 import dev.sluice.internal.expression.Kernel;
 import dev.sluice.internal.expression.Node;
+import dev.sluice.internal.expression.Operation;
 import dev.sluice.internal.expression.Order;
 import dev.sluice.internal.expression.Rows;
 import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Traits;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.ValueSet;
 import java.util.List;
@@ -19,22 +21,45 @@ import org.jspecify.annotations.Nullable;
  * constant, all the elements of a block are tested at once, and each list then reads its bits.
  */
 public final class ListSearch {
+  /** Its kernels unpack what they need. */
+  public static final Traits TRAITS = Traits.FREE.costing(8);
+
+  private static final int MOST_LENGTHS = 4;
+
   private final ElementMarks matches = new ElementMarks();
   private final ElementMarks nulls = new ElementMarks();
   private final Rows all = new Rows();
+  private final Rows candidates = new Rows();
 
   /** Tests {@link #items} against the constants, if there are any. */
   private final @Nullable Node test;
+
+  /** Tests their lengths, if they are texts, which rules most of them out in a vector loop. */
+  private final @Nullable Node lengthTest;
 
   private Slots items;
 
   private ListSearch(Type type, List<Constant> constants) {
     List<Constant> present = constants.stream().filter(Constant::isPresent).toList();
     items = new Slots(type);
-    test =
-        present.isEmpty()
-            ? null
-            : new Membership(present).create(Type.BOOLEAN, new Node[] {_ -> items});
+    test = among(present, _ -> items);
+    List<Constant> lengths =
+        type.storage() != Type.Storage.BYTES
+            ? List.of()
+            : present.stream()
+                .map(text -> text.value().length(0))
+                .distinct()
+                .map(Constant::of)
+                .toList();
+    Node length =
+        Operation.of(Texts.OCTET_LENGTH, true).nodes().create(Type.INT, new Node[] {_ -> items});
+    lengthTest = lengths.size() > MOST_LENGTHS ? null : among(lengths, length);
+  }
+
+  private static @Nullable Node among(List<Constant> constants, Node subject) {
+    return constants.isEmpty()
+        ? null
+        : new Membership(constants).create(Type.BOOLEAN, new Node[] {subject});
   }
 
   public static ListSearch of(Expr value) {
@@ -72,7 +97,7 @@ public final class ListSearch {
   public Kernel contains() {
     Kernel search = Kernel.testing((in, i) -> find(in, i) < in[0].ends[i]);
     return (in, out) -> {
-      testAll(in[0].elements());
+      testAll(in[0].elements(), in);
       search.apply(in, out);
       doubtMisses(in[0], in[0], out);
     };
@@ -87,7 +112,7 @@ public final class ListSearch {
               out.longs[i] = (slot - in[0].starts[i] + 1) & (slot - in[0].ends[i]) >> 31;
             });
     return (in, out) -> {
-      testAll(in[0].elements());
+      testAll(in[0].elements(), in);
       search.apply(in, out);
     };
   }
@@ -98,7 +123,7 @@ public final class ListSearch {
     Kernel search = Kernel.perRow((in, _, i) -> picks.setWithin(in[0], i, find(in, i)));
     return (in, out) -> {
       Slots[] entries = in[0].elements().children;
-      testAll(entries[0]);
+      testAll(entries[0], in);
       picks.oneEach(out);
       search.apply(in, out);
       picks.fill(out, entries[1]);
@@ -113,7 +138,7 @@ public final class ListSearch {
             ? Kernel.testing((in, i) -> matches.any(in[0], i))
             : Kernel.testing((in, i) -> overlap(in[0], in[1], i, set));
     return (in, out) -> {
-      testAll(in[0].elements());
+      testAll(in[0].elements(), in);
       search.apply(in, out);
       doubtMisses(in[0], in[1], out);
       doubtMisses(in[1], in[0], out);
@@ -133,13 +158,25 @@ public final class ListSearch {
     return false;
   }
 
-  private void testAll(Slots elements) {
+  private void testAll(Slots elements, Slots[] in) {
     items = elements;
-    if (test != null) {
-      Slots verdicts = test.evaluate(all.range(Inputs.EMPTY, 0, elements.count));
-      long[] truths = verdicts.lanes.truths();
-      matches.mark(elements, w -> truths[w] & verdicts.presentWord(w));
+    if (test == null) {
+      in[0].unpacked();
+      in[1].unpacked();
+      return;
     }
+    Rows tested = all.range(Inputs.EMPTY, 0, elements.count);
+    if (lengthTest != null) {
+      long[] fits = lengthTest.evaluate(all).lanes.truths();
+      long[] wanted = candidates.narrow(all);
+      for (int w = 0; w < all.words(); w++) {
+        wanted[w] &= fits[w];
+      }
+      tested = candidates;
+    }
+    Slots verdicts = test.evaluate(tested);
+    long[] truths = verdicts.lanes.truths();
+    matches.mark(elements, w -> truths[w] & verdicts.presentWord(w));
   }
 
   /** The slot of the first match. If there is none, the list's end or beyond. */

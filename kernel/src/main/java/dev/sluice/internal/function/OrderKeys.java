@@ -30,8 +30,7 @@ final class OrderKeys {
     exact = block.storage.isPacked() && !block.anyWide;
     if (block.storage == Type.Storage.DOUBLE) {
       for (int k = 0; k < count; k++) {
-        long bits = Double.doubleToLongBits(block.doubles[k] + 0.0);
-        keys[k] = bits ^ (bits >> 63 >>> 1);
+        keys[k] = ordered(Double.doubleToLongBits(block.doubles[k] + 0.0));
       }
     } else if (exact) {
       System.arraycopy(block.longs, 0, keys, 0, count);
@@ -54,6 +53,22 @@ final class OrderKeys {
         keys[w * Long.SIZE + Long.numberOfTrailingZeros(rest)] = key;
       }
     }
+  }
+
+  /** Sets the value that has an exact key, unless that is a float's zero, whose sign is lost. */
+  boolean setValue(long key, Slots out, int i) {
+    long bits = key ^ (sign >> 1);
+    if (out.storage != Type.Storage.DOUBLE) {
+      out.longs[i] = bits;
+      return true;
+    }
+    out.doubles[i] = Double.longBitsToDouble(ordered(bits));
+    return bits != 0;
+  }
+
+  /** Turns a double's bits into a long in the same order, or back. */
+  private static long ordered(long bits) {
+    return bits ^ (bits >> 63 >>> 1);
   }
 
   boolean precedes(int slot, int other) {

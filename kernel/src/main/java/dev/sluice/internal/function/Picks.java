@@ -30,11 +30,11 @@ final class Picks {
   }
 
   /** Picks a slot of a list's elements, or none if it lies outside that list. */
-  void setWithin(Slots lists, int i, int slot) {
-    slots[i] = slot | ((slot - lists.starts[i]) | (lists.ends[i] - 1 - slot) | slot) >> 31;
+  void setWithin(Slots lists, int i, long slot) {
+    slots[i] = (int) (slot | ((slot - lists.starts[i]) | (lists.ends[i] - 1 - slot)) >> 63);
   }
 
-  /** Gives each slot its pick from an unpacked source, or NULL if it has none. */
+  /** Gives each slot its pick from a source, or NULL if it has none. */
   void fill(Slots out, Slots source) {
     for (int w = 0; w < out.words(); w++) {
       long none = 0;
@@ -45,7 +45,7 @@ final class Picks {
       out.setNulls(w, none & out.presentWord(w));
     }
     if (source.count > 0) {
-      out.pick(source, slots, true);
+      out.pick(source.unpacked(), slots, true);
     }
   }
 
@@ -54,7 +54,7 @@ final class Picks {
     return (in, out) -> {
       count = 0;
       choose.apply(in, out);
-      out.elements().reset(count).pick(in[0].elements(), slots, true).unpacked();
+      out.elements().reset(count).pick(in[0].elements(), slots, true);
     };
   }
 }

@@ -8,14 +8,13 @@ import static dev.sluice.internal.expression.Type.STRING;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
 import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Traits;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Type.Kind;
-import dev.sluice.internal.function.TextEdits;
-import dev.sluice.sql.types.Coercion;
-import dev.sluice.internal.expression.Traits;
 import dev.sluice.internal.function.ListOrder;
 import dev.sluice.internal.function.ListParts;
 import dev.sluice.internal.function.ListSearch;
+import dev.sluice.sql.types.Coercion;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions that search and rearrange arrays. */
 final class ArrayFunctions {
-  private static final Traits SEARCH = Traits.total(8);
+  private static final Traits ONE_PASS = Traits.total(8);
 
   private ArrayFunctions() {}
 
@@ -40,10 +39,10 @@ final class ArrayFunctions {
         "array_join(array, separator[, forNull])",
         c ->
             c.count() == 2
-                ? c.strict(STRING, ArrayFunctions::join, texts(c, 0), c.arg(1, Kind.STRING))
+                ? c.strict(STRING, ListParts.JOIN, texts(c, 0), c.arg(1, Kind.STRING))
                 : c.strict(
                     STRING,
-                    ArrayFunctions::join,
+                    ListParts.JOIN,
                     texts(c, 0),
                     c.arg(1, Kind.STRING),
                     c.arg(2, Kind.STRING)));
@@ -88,7 +87,7 @@ final class ArrayFunctions {
     }
     return c.strictEach(
         BOOLEAN,
-        SEARCH,
+        ListSearch.TRAITS,
         () -> ListSearch.of(value).contains(),
         c.cast(c.arg(0), Type.array(type)),
         value);
@@ -106,7 +105,7 @@ final class ArrayFunctions {
     Expr value = c.cast(c.arg(1), type);
     return c.strictEach(
         BIGINT,
-        SEARCH,
+        ListSearch.TRAITS,
         () -> ListSearch.of(value).position(),
         c.cast(c.arg(0), Type.array(type)),
         value);
@@ -122,15 +121,15 @@ final class ArrayFunctions {
     Expr sought = c.cast(c.arg(second), type);
     return c.strictEach(
         BOOLEAN,
-        SEARCH,
+        ListSearch.TRAITS,
         () -> ListSearch.ofAnyIn(sought).overlaps(),
         c.cast(c.arg(1 - second), type),
         sought);
   }
 
   private static Expr extreme(Call c, boolean greatest) {
-    return c.strictEach(
-        ordered(c).type().element(), SEARCH, () -> ListOrder.extreme(greatest), c.arg(0));
+    Expr array = ordered(c);
+    return c.strictEach(array.type().element(), ONE_PASS, () -> ListOrder.extreme(greatest), array);
   }
 
   private static Expr distinct(Call c) {
@@ -161,18 +160,8 @@ final class ArrayFunctions {
         array.type(), valid ? ListParts.SLICE.total(2) : ListParts.SLICE, array, start, length);
   }
 
-  private static void join(Slots[] in, Slots out, int i) {
-    Slots items = in[0].elements();
-    out.begin(i);
-    boolean started = false;
-    for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
-      boolean replaced = !items.has(k) && in.length == 3;
-      started = TextEdits.join(out, i, in[1], started, replaced ? in[2] : items, replaced ? i : k);
-    }
-  }
-
   static Expr reverse(Call c) {
-    return c.strictEach(c.type(0), SEARCH, ListParts::reverse, c.arg(0));
+    return c.strictEach(c.type(0), ONE_PASS, ListParts::reverse, c.arg(0));
   }
 
   static Expr concat(Call c) {

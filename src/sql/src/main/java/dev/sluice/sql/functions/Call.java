@@ -198,7 +198,9 @@ public record Call(String name, List<Expr> args, int position, Session session, 
   Expr strictEach(Type type, Traits traits, Supplier<Kernel> kernels, Expr... arguments) {
     Supplier<Kernel> chosen = orNull ? () -> kernels.get().orNull() : kernels;
     return node(
-        type, Operation.of(orNull ? traits.failing(false) : traits, chosen, true), List.of(arguments));
+        type,
+        Operation.of(orNull ? traits.failing(false) : traits, chosen, true),
+        List.of(arguments));
   }
 
   /** The kernel sees NULL arguments too. */

@@ -53,7 +53,8 @@ final class EncodingFunctions {
     Expr path = c.arg(1, Type.Kind.STRING);
     if (path instanceof Expr.Constant known && known.isPresent()) {
       String text = known.value().string(0);
-      return c.strictEach(STRING, JSON, () -> Kernel.perRow(new JsonPath(text)::extract), json, path);
+      return c.strictEach(
+          STRING, JSON, () -> Kernel.perRow(new JsonPath(text)::extract), json, path);
     }
     json = c.seeingNulls(STRING, (in, out, i) -> out.copy(i, in[0], i), List.of(json, path));
     return c.prepared(STRING, JsonPath::new, JsonPath::extract, json, path);

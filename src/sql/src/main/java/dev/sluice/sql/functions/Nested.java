@@ -5,12 +5,13 @@ import static dev.sluice.internal.expression.Type.INT;
 import dev.sluice.InvalidStepException;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
+import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Part;
 import dev.sluice.internal.expression.RowFailure;
 import dev.sluice.internal.expression.Slots;
-import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Traits;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Type.Kind;
-import dev.sluice.internal.expression.Traits;
 import dev.sluice.internal.function.ListParts;
 import dev.sluice.internal.function.ListSearch;
 import dev.sluice.sql.types.Coercion;
@@ -71,7 +72,7 @@ public final class Nested {
   public static Expr field(Call c, int index) {
     Type type = c.type(0).children().get(index);
     return c.arg(0) instanceof Expr.Input input
-        ? input.part(type, index)
+        ? input.part(type, new Part.Member(index))
         : c.strictEach(type, Traits.total(1), () -> ListParts.field(index), c.arg(0));
   }
 
@@ -79,7 +80,7 @@ public final class Nested {
   private static Expr project(Call c, Expr list, int field) {
     Type type = Type.array(list.type().element().children().get(field));
     return list instanceof Expr.Input input
-        ? input.part(type, field)
+        ? input.part(type, new Part.Member(field))
         : c.strictEach(type, Traits.total(3), () -> ListParts.fieldOfEach(field), list);
   }
 
@@ -109,10 +110,17 @@ public final class Nested {
   /** Where the first index is 1, negative ones count from the end. */
   private static Expr index(Call c, Expr index, int first, boolean required) {
     Expr array = c.arg(0, Kind.ARRAY);
-    boolean mayBeZero = !(index instanceof Constant known) || known.value().longs[0] == 0;
+    boolean valid = first == 0;
+    if (index instanceof Constant known && known.isPresent()) {
+      int given = known.value().intAt(0);
+      valid |= given != 0;
+      if (valid && array instanceof Expr.Input input) {
+        return input.part(array.type().element(), new Part.Element(given, first, required));
+      }
+    }
     return c.strictEach(
         array.type().element(),
-        Traits.total(4).failing(required || (first == 1 && mayBeZero)),
+        Traits.total(4).failing(required || !valid),
         () -> ListParts.element(c.name(), first, required),
         array,
         index);
@@ -122,11 +130,7 @@ public final class Nested {
     c.requireOrdered(c.type(0).key());
     Expr key = c.arg(1, c.type(0).key());
     return c.strictEach(
-        c.type(0).value(),
-        Traits.total(8),
-        () -> ListSearch.of(key).lookUp(),
-        c.arg(0),
-        key);
+        c.type(0).value(), ListSearch.TRAITS, () -> ListSearch.of(key).lookUp(), c.arg(0), key);
   }
 
   private static Expr size(Call c, Expr collection) {
@@ -139,12 +143,14 @@ public final class Nested {
     List<Expr> items = c.unified(c.args());
     return c.seeingNulls(
         Type.array(typeOf(items)),
-        Kernel.perRow((in, out, i) -> {
-          out.begin(i);
-          for (Slots item : in) {
-            out.appendElement(i, item, i);
-          }
-        }).total(4 * items.size()),
+        Kernel.perRow(
+                (in, out, i) -> {
+                  out.begin(i);
+                  for (Slots item : in) {
+                    out.appendElement(i, item, i);
+                  }
+                })
+            .total(4 * items.size()),
         items);
   }
 
@@ -173,7 +179,8 @@ public final class Nested {
           out.begin(i);
           for (int k = 0; k < values.size(); k++) {
             if (!in[k].has(i)
-                || ListSearch.indexOf(entries[0], out.starts[i], out.ends[i], in[k], i) < out.ends[i]) {
+                || ListSearch.indexOf(entries[0], out.starts[i], out.ends[i], in[k], i)
+                    < out.ends[i]) {
               throw new RowFailure("a map's keys must be distinct, and not NULL");
             }
             int entry = out.addElement(i);
@@ -198,11 +205,13 @@ public final class Nested {
     }
     return c.seeingNulls(
         Type.struct(names, fields.stream().map(Expr::type).toList()),
-        Kernel.perRow((in, out, i) -> {
-          for (int k = 0; k < in.length; k++) {
-            out.children[k].copy(i, in[k], i);
-          }
-        }).total(2 * fields.size()),
+        Kernel.perRow(
+                (in, out, i) -> {
+                  for (int k = 0; k < in.length; k++) {
+                    out.children[k].copy(i, in[k], i);
+                  }
+                })
+            .total(2 * fields.size()),
         fields);
   }
 }

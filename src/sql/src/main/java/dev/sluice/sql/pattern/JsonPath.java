@@ -86,9 +86,7 @@ public final class JsonPath {
         List<String> elements = each(parser, depth, style);
         return elements.isEmpty() ? null : String.join(",", elements);
       }
-      return token == JsonToken.VALUE_STRING && style == Style.BARE
-          ? parser.getText()
-          : copy(parser);
+      return standsAsWritten(parser, style) ? parser.getText() : copy(parser);
     }
     Step step = steps.get(depth);
     if (token != (step.name() != null ? JsonToken.START_OBJECT : JsonToken.START_ARRAY)) {
@@ -143,6 +141,16 @@ public final class JsonPath {
 
   private boolean isWildcard(int depth) {
     return depth < steps.size() && steps.get(depth).index() == EVERY;
+  }
+
+  /** Whether the current value's text is the result, so that nothing need be written again. */
+  private static boolean standsAsWritten(JsonParser parser, Style style) throws IOException {
+    return switch (parser.currentToken()) {
+      case VALUE_STRING -> style == Style.BARE;
+      case VALUE_NUMBER_INT -> !parser.getText().equals("-0");
+      case VALUE_TRUE, VALUE_FALSE, VALUE_NULL -> true;
+      default -> false;
+    };
   }
 
   private static String copy(JsonParser parser) throws IOException {
