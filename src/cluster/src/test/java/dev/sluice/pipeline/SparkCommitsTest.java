@@ -158,6 +158,20 @@ class SparkCommitsTest extends PipelineTestBase {
   }
 
   @Test
+  void otherFeaturesThatSparkTurnsOnStopNoRun() throws IOException {
+    arrive();
+    sql(
+        "ALTER TABLE @raw SET TBLPROPERTIES (delta.enableRowTracking = true,"
+            + " delta.enableDeletionVectors = true, delta.enableInCommitTimestamps = true)");
+    assertThat(arrive()).hasSize(3).noneMatch(Commit::replaced);
+    done(refresh());
+    arrive();
+
+    assertThat(sql("SELECT sum(id), count(DISTINCT _metadata.row_id) FROM @raw"))
+        .containsExactly("27|6");
+  }
+
+  @Test
   void aNotNullOfSparksIsEnforcedAlsoByARebuild() throws IOException {
     write("rules.yaml", "expect: {third: id % 3 != 0}");
     arrive();
