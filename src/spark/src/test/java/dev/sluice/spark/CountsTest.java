@@ -203,11 +203,11 @@ class CountsTest extends OnSpark {
     for (Runnable action : List.of(collect, rows::count, collect, rows::count, collect)) {
       int limit = LIMIT.addAndGet(3);
       action.run();
-      assertThat(result.waterfall().finalCount()).isEqualTo(2 * limit);
+      assertThat(result.waterfall().finalCount()).isEqualTo(2L * limit);
 
       LIMIT.incrementAndGet();
       rows.javaRDD().collectPartitions(new int[] {0});
-      assertThat(result.waterfall().finalCount()).isEqualTo(2 * limit);
+      assertThat(result.waterfall().finalCount()).isEqualTo(2L * limit);
     }
   }
 }
