@@ -154,7 +154,11 @@ public final class BoundFilter {
     Batch input = new Batch(schema, columns, batch, dictionaries);
     int rows = input.rowCount();
     Set<FieldVector> present = Collections.newSetFromMap(new IdentityHashMap<>(columns.size()));
-    neverNull.stream().forEach(column -> present.add(input.vector(column)));
+    for (int column : columns) {
+      if (neverNull.get(column)) {
+        present.add(input.vector(column));
+      }
+    }
     IntPredicate noNulls = column -> present.contains(wanted.getVector(column));
     Selector run = new Selector(stages, input, null, rows);
     if (Gather.gainsFromFusing(rows)) {

@@ -149,6 +149,9 @@ class FusedGatherTest extends ArrowTest {
     assumeTrue(System.getProperty("os.name").equals("Linux"));
     Table table = numbers();
     try (BufferAllocator own = allocator.newChildAllocator("own", 0, Long.MAX_VALUE)) {
+      for (int warmUp = 0; warmUp < 20; warmUp++) {
+        Filter.where("n > 0").apply(table.batch(), own).close();
+      }
       try (Filtered result = Filter.where("n > 0").apply(table.batch(), own)) {
         assertThat(own.getAllocatedMemory()).isGreaterThan(4L * result.rows().getRowCount());
         assertThat(result.rows().getVector(0).getDataBufferAddress() % 4096).isZero();

@@ -8,13 +8,12 @@ import org.apache.arrow.memory.ArrowBuf;
 
 /** Strings and binaries that lie end to end behind offsets. */
 final class BytesFlat extends OffsetFlat {
-  private static final int SAMPLED_ROWS = 64;
+  private static final int SAMPLED_ROWS = 128;
 
   private final MemorySegment data;
   private final Room room;
   private long sampledRows;
   private long sampledBytes;
-  private long longest;
 
   BytesFlat(Values.Bytes column, FlatGather gather) {
     super(column.vector(), column.offsets(), column.data().byteSize(), gather);
@@ -25,11 +24,10 @@ final class BytesFlat extends OffsetFlat {
   @Override
   void sample(MorselRows rows) {
     int count = Math.min(rows.count, SAMPLED_ROWS);
-    for (int i = 0; i < count; i++) {
-      long row = (long) rows.firstRow + rows.rows()[i * rows.count / count];
-      long length = Math.clamp(source.get(row + 1) - source.get(row), 0, limit);
-      sampledBytes += length;
-      longest = Math.max(longest, length);
+    try {
+      sampledBytes += Math.min(limit, OffsetGather.measure(offsets(rows), rows.rows(), count));
+    } catch (IndexOutOfBoundsException _) {
+      // The copy meets the same rows, and reports them.
     }
     sampledRows += count;
   }
@@ -71,7 +69,8 @@ final class BytesFlat extends OffsetFlat {
           : OffsetGather.copy(
               rows, offsets(rows), ends, start, new OffsetGather.Bytes(data, target));
     }
-    return new StringCopy(offsets(rows), data, rows, ends, target).run(start, longest);
+    return new StringCopy(offsets(rows), data, rows, ends, target)
+        .run(start, sampledBytes / Math.max(1, sampledRows));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sluice.internal.gather;
 
+import dev.sluice.internal.Apart;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
@@ -38,7 +39,7 @@ final class FixedFlat extends Flat {
   boolean copy(MorselRows rows) {
     if (rows.fits(room.segment(), width)) {
       if (rows.count > 0) {
-        filler.fill(rows, rows.target(room.segment(), width));
+        Apart.run(() -> filler.fill(rows, rows.target(room.segment(), width)));
       }
       copied[rows.morsel] = true;
     }

@@ -45,8 +45,7 @@ final class FlatGather {
     this.rowCount = rowCount;
     this.buffers = buffers;
     morsels = Math.ceilDiv(rowCount, Morsel.MAX_ROWS);
-    // Waking a helper takes longer than gathering one morsel.
-    this.workers = morsels > 1 ? workers : Workers.CALLER;
+    this.workers = workers;
     places = new Chain(morsels);
   }
 
@@ -163,16 +162,39 @@ final class FlatGather {
         places.setSize(morsel, picks.before(morsel + 1) - picks.before(morsel));
       }
     }
+    if (morsels == 1) {
+      finishAlone(picks);
+      return;
+    }
     if (reserved < flats.size()) {
       sample(picks.words(), morsels);
     }
-    boolean boldly = affords(picks.count());
+    reserve(picks.count());
+    copyRest(picks);
+    settle();
+    copyRest(picks);
+  }
+
+  /** The same for a single morsel, whose rows are listed only once. */
+  private void finishAlone(Picks picks) {
+    Copier copier = new Copier(picks.words());
+    copier.rows.moveTo(0, picks);
+    flats.forEach(flat -> flat.sample(copier.rows));
+    reserve(picks.count());
+    var _ = copier.copyColumns();
+    settle();
+    var _ = copier.copyColumns();
+  }
+
+  private void reserve(int rows) {
+    boolean boldly = affords(rows);
     for (int i = 0; i < flats.size(); i++) {
-      flats.get(i).reserve(picks.count(), boldly && i >= reserved);
+      flats.get(i).reserve(rows, boldly && i >= reserved);
     }
-    copyRest(picks);
+  }
+
+  private void settle() {
     flats.forEach(flat -> Pass.guarded(flat.vector, flat::settle));
-    copyRest(picks);
   }
 
   private void copyRest(Picks picks) {

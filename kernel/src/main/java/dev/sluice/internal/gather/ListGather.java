@@ -1,7 +1,11 @@
 package dev.sluice.internal.gather;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
+import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -14,7 +18,8 @@ final class ListGather {
   private ListGather() {}
 
   static void plan(Values.Sequences column, Level level, Output output) {
-    long[] items = new long[Bits.words(column.items().length())];
+    // The last list may end at the bit after the last item.
+    long[] items = new long[Bits.words(column.items().length() + 1L)];
     level.pass.once(column.vector(), () -> mark(column, level.picks, items));
     level.afterwards(
         column.vector(),
@@ -54,18 +59,30 @@ final class ListGather {
     int itemCount = column.items().length();
     for (int morsel = 0; morsel < picks.morsels(); morsel++) {
       rows.moveTo(morsel, picks);
-      Ranges ranges = Ranges.of(rows, column.offsets().from(rows.firstRow));
-      for (int i = 0; i < ranges.count(); i++) {
-        flip(items, ranges.start(i), itemCount);
-        flip(items, ranges.end(i), itemCount);
+      Offsets offsets = column.offsets().from(rows.firstRow);
+      if (rows.hasLongRuns()) {
+        char[] edges = rows.edges();
+        for (int i = 0; i < 2 * rows.runs(); i++) {
+          long item = Objects.checkIndex(offsets.get(edges[i]), itemCount + 1L);
+          items[(int) (item >>> 6)] ^= 1L << item;
+        }
+      } else {
+        Apart.run(() -> flipEnds(offsets, rows.rows(), rows.count, items));
       }
     }
     Bits.fillBetween(items, itemCount);
   }
 
-  private static void flip(long[] items, long item, int itemCount) {
-    if (item != itemCount) {
-      items[(int) (Objects.checkIndex(item, itemCount) >>> 6)] ^= 1L << item;
+  private static void flipEnds(Offsets offsets, char[] rows, int count, long[] items) {
+    MemorySegment bounds = Segments.local(offsets.segment());
+    boolean wide = offsets.width() == Long.BYTES;
+    for (int i = 0; i < count; i++) {
+      long first = bounds.get(JAVA_LONG_UNALIGNED, (wide ? 8L : 4L) * rows[i]);
+      long end = wide ? bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) : first >> Integer.SIZE;
+      long start = wide ? first : (int) first;
+      Objects.checkIndex(start | end, 1L << 31);
+      items[(int) start >>> 6] ^= 1L << start;
+      items[(int) end >>> 6] ^= 1L << end;
     }
   }
 

@@ -20,7 +20,7 @@ final class OffsetGather {
   /** The size of the picked values. */
   static long measure(MorselRows rows, Offsets offsets) {
     if (!rows.hasLongRuns()) {
-      return addLengths(offsets, rows.rows(), rows.count, null, 0);
+      return measure(offsets, rows.rows(), rows.count);
     }
     char[] edges = rows.edges();
     long size = 0;
@@ -30,6 +30,10 @@ final class OffsetGather {
       Offsets.checkAscending(length | size);
     }
     return size;
+  }
+
+  static long measure(Offsets offsets, char[] rows, int count) {
+    return addLengths(offsets, rows, count, null, 0);
   }
 
   /** Writes the new ends of the picked values, and returns their size. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -17,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PagePool {
   /** Allocators keep and reuse blocks that are smaller. */
-  private static final long LEAST_BYTES = 256 << 10;
+  private static final long LEAST_BYTES = Pages.SMALL + 1;
+
+  /** The pool starts after this much output, as linking its calls would slow a small job. */
+  private static final AtomicLong BYTES_BEFORE_START = new AtomicLong(16 << 20);
 
   private static final long MOST_IDLE_BYTES =
       Long.getLong("sluice.poolMegabytes", System.getProperty("os.name").equals("Linux") ? 1024 : 0)
@@ -51,7 +55,10 @@ public final class PagePool {
   static ArrowBuf allocate(BufferAllocator allocator, long bytes) {
     // A block may be larger than asked for, which must not break a limit that the result meets.
     Block block =
-        bytes >= LEAST_BYTES && MOST_IDLE_BYTES > 0 && allocator.getHeadroom() / 2 > bytes
+        bytes >= LEAST_BYTES
+                && MOST_IDLE_BYTES > 0
+                && BYTES_BEFORE_START.addAndGet(-bytes) < 0
+                && allocator.getHeadroom() / 2 > bytes
             ? take(bytes)
             : null;
     if (block == null) {

@@ -9,8 +9,7 @@ import java.lang.invoke.MethodHandle;
 
 /**
  * Maps memory on Linux so that it is cheap to touch: faulting it in 4 KB at a time takes longer
- * than the gather that fills it. It is loaded on first use, as linking takes longer than filtering
- * a small file.
+ * than the gather that fills it.
  */
 final class Pages {
   /** The greatest size that a small page has on any Linux. */

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.sluice.internal.Apart;
+import dev.sluice.internal.Prefetch;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.simd.CopyVectors;
@@ -19,7 +20,7 @@ record StringCopy(
     Offsets offsets, MemorySegment data, MorselRows picked, Offsets ends, MemorySegment target) {
 
   /** Once more than one string in this many outgrows the span, it is widened. */
-  private static final int RARE = 16;
+  private static final int RARE = 64;
 
   /** The widest span where there are no vectors. */
   private static final int MAX_BY_WORDS = 4 * Long.BYTES;
@@ -27,23 +28,25 @@ record StringCopy(
   /**
    * Returns the size of the strings, or -1 if they do not fit.
    *
-   * @param longest a guess at the greatest length
+   * @param usualLength sets the first span
    */
-  long run(long start, long longest) {
+  long run(long start, long usualLength) {
     char[] rows = picked.rows();
     boolean vectors = Simd.suits(picked.rowCount);
-    int span = span(longest, vectors);
+    int span = span(usualLength, vectors);
     int roomy = offsets.countUpTo(data.byteSize() - span, rows, picked.count);
+    if (Prefetch.pays(picked.count, offsets.segment().byteSize())) {
+      Prefetch.rows(offsets.segment(), offsets.width(), rows, picked.count);
+    }
     int outgrown = 0;
     long end = start;
     for (int i = 0; i < picked.count; ) {
-      int to = (int) Math.min(roomy, i + (target.byteSize() - end) / span);
-      if (to > i) {
-        int done = copy(vectors, i, to, span, end);
+      if (i < roomy && end + Math.min(span, CopyVectors.MAX_SHORT) <= target.byteSize()) {
+        int done = copy(vectors, i, roomy, span, end);
         end = done > i ? ends.get(done - 1) : end;
         i = done;
-        if (done == to) {
-          continue;
+        if (i == picked.count) {
+          break;
         }
       }
       long from = offsets.get(rows[i]);
@@ -55,7 +58,7 @@ record StringCopy(
       MemorySegment.copy(data, from, target, end, length);
       end += length;
       Segments.setInteger(ends.segment(), ends.width(), i++, end);
-      if (length > span && ++outgrown > 1 + i / RARE && span(length, vectors) > span) {
+      if (length > span && ++outgrown > i / RARE && span(length, vectors) > span) {
         span = span(span + 1L, vectors);
         roomy = offsets.countUpTo(data.byteSize() - span, rows, roomy);
         outgrown = i / RARE;
@@ -73,7 +76,7 @@ record StringCopy(
         (length + block - 1) & -block, block, vectors ? CopyVectors.MAX_SHORT : MAX_BY_WORDS);
   }
 
-  /** Returns the first row that is longer than the span, or {@code to}. */
+  /** Returns the first row that is longer than the span or finds no room, or {@code to}. */
   private int copy(boolean vectors, int from, int to, int span, long end) {
     char[] rows = picked.rows();
     if (!vectors) {
@@ -99,7 +102,7 @@ record StringCopy(
       long start = wide ? first : (int) first;
       long length =
           (wide ? bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) : first >> 32) - start;
-      if (Long.compareUnsigned(length, span) > 0) {
+      if (Long.compareUnsigned(length, span) > 0 || end > bytes.byteSize() - span) {
         return i;
       }
       bytes.set(JAVA_LONG_UNALIGNED, end, source.get(JAVA_LONG_UNALIGNED, start));

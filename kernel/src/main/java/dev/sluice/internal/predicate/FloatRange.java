@@ -42,10 +42,10 @@ record FloatRange(double low, double high) implements ValueTest {
   private static void keepSide(
       MemorySegment data, int width, double bound, boolean above, long[] live, int words) {
     if (width == Float.BYTES) {
-      RangeVectors.keepFloats(
-          data, above ? floatAtOrAbove(bound) : -floatAtOrAbove(-bound), above, live, words);
+      float narrow = above ? floatAtOrAbove(bound) : -floatAtOrAbove(-bound);
+      Apart.run(() -> RangeVectors.keepFloats(data, narrow, above, live, words));
     } else {
-      RangeVectors.keepDoubles(data, bound, above, live, words);
+      Apart.run(() -> RangeVectors.keepDoubles(data, bound, above, live, words));
     }
   }
 

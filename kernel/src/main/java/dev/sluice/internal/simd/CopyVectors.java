@@ -29,7 +29,7 @@ public final class CopyVectors {
    * Copies {@code span} bytes from the start of each listed string, and writes the end of its copy.
    *
    * @param written where the first goes in the target
-   * @return the index of the first string that is longer, or {@code to}
+   * @return the index of the first string that is longer or finds no room, or {@code to}
    */
   public static int copyStrings(
       Offsets offsets,
@@ -46,13 +46,14 @@ public final class CopyVectors {
     MemorySegment ends = Segments.local(newOffsets.segment());
     MemorySegment target = Segments.local(targetSegment);
     boolean wide = offsets.width() == Long.BYTES;
+    long lastStart = target.byteSize() - span;
     long end = written;
     for (int i = from; i < to; i++) {
       long first = bounds.get(JAVA_LONG_UNALIGNED, (wide ? 8L : 4L) * rows[i]);
       long start = wide ? first : (int) first;
       long length =
           (wide ? bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) : first >> 32) - start;
-      if (Long.compareUnsigned(length, span) > 0) {
+      if (Long.compareUnsigned(length, span) > 0 || end > lastStart) {
         return i;
       }
       ByteVector.fromMemorySegment(BLOCKS, data, start, LITTLE_ENDIAN)
@@ -98,7 +99,7 @@ public final class CopyVectors {
       long start = wide ? first : (int) first;
       long length =
           (wide ? bounds.get(JAVA_LONG_UNALIGNED, 8L * rows[i] + 8) : first >> 32) - start;
-      if (Long.compareUnsigned(length, MAX_LONG) > 0) {
+      if (Long.compareUnsigned(length, MAX_LONG) > 0 || end + length + step > target.byteSize()) {
         return i;
       }
       long at = end;
