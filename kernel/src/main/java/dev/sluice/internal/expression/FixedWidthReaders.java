@@ -6,6 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
 import dev.sluice.internal.column.Values;
+import dev.sluice.internal.simd.Simd;
+import dev.sluice.internal.simd.WidenVectors;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 
@@ -102,6 +104,20 @@ final class FixedWidthReaders {
   /** Copies the bits in a mask of each value to its lane. */
   private static void copy(Values.Fixed vector, long mask, Rows rows, Slots out) {
     boolean wide = out.type.lane().isWide();
+    long start = (long) rows.first * vector.width();
+    boolean roomy = rows.isRange() && rows.first + rows.count <= vector.length() - Long.BYTES;
+    if (roomy
+        && vector.width() < Integer.BYTES
+        && Simd.suits(rows.count)
+        && rows.count % Long.SIZE == 0) {
+      WidenVectors.widen(
+          vector.data().asSlice(start),
+          vector.width(),
+          (int) mask,
+          out.lanes.newNumbers(),
+          rows.count);
+      return;
+    }
     int use = vector.width() << 2 | (wide ? 2 : 0) | (rows.isRange() ? 1 : 0);
     COPYING
         .get(use, rows.count)

@@ -1,8 +1,13 @@
 package dev.sluice.internal.function;
 
+import dev.sluice.internal.expression.Lanewise;
+import java.time.LocalDate;
+
 /**
- * The proleptic Gregorian calendar, on days since 1970. It holds for any int, throws for none, and
- * has no branch. The arithmetic is that of Neri and Schneider's Euclidean affine functions.
+ * The proleptic Gregorian calendar, on days since 1970. It holds for any int, and throws for none.
+ *
+ * <p>The calendar repeats every 400 years, so a table for one such era answers for all. It is
+ * filled as it is asked. Threads that race store the same.
  */
 public final class Calendar {
   /** A stretch of days that a date can be truncated to. */
@@ -14,78 +19,95 @@ public final class Calendar {
 
     /** The first day of the period that holds a day. Weeks start on Monday. */
     public long start(long day) {
-      if (this == WEEK || this == MONTH) {
-        return this == WEEK ? day - weekday(day) : day - dayOfMonth(day) + 1;
-      }
-      long month = months(day);
-      return firstDay(
-          month - (this == QUARTER ? Math.floorMod(month, 3) : Math.floorMod(month, 12)));
+      return switch (this) {
+        case WEEK -> day - weekday(day);
+        case MONTH -> day - dayOfMonth(day) + 1;
+        case QUARTER -> firstDay(months(day) - (month(day) - 1) % 3);
+        case YEAR -> day - dayOfYear(day) + 1;
+      };
     }
   }
 
-  private static final long DAYS_IN_ERA = 146_097;
+  private static final int DAYS_IN_ERA = 146_097;
+  private static final int YEARS_IN_ERA = 400;
+  private static final int MONTHS_IN_ERA = 12 * YEARS_IN_ERA;
 
-  /** Counting from so many eras of 400 years before year 0 makes every day positive. */
-  private static final long ERAS = 1_000_000;
+  /** The era of the tables starts here, so that nearly all dates are found with no division. */
+  private static final int FIRST_YEAR = 1800;
 
-  /** Years are counted from March, so that a leap day comes last. */
-  private static final long EPOCH = 719_468 + ERAS * DAYS_IN_ERA;
+  private static final long FIRST_DAY = LocalDate.of(FIRST_YEAR, 1, 1).toEpochDay();
 
-  private static final long YEAR_STEP = 2_939_745;
-  private static final int MONTH_STEP = 2141;
+  /**
+   * For each day of an era, a bit field of its year, month, day of the month and day of the year.
+   */
+  private static final int[] DATES = new int[DAYS_IN_ERA];
+
+  /** For each month of an era, one more than its first day. */
+  private static final int[] MONTH_STARTS = new int[MONTHS_IN_ERA];
 
   private Calendar() {}
 
-  /** The year of the century in the high half, and how much of it has passed in the low half. */
-  private static long inCentury(long day) {
-    return YEAR_STEP * ((4 * (day + EPOCH) + 3) % DAYS_IN_ERA | 3);
+  /** The era of a day or month that is counted from the start of the tables' own. */
+  private static long era(long count, int inEra) {
+    return Long.compareUnsigned(count, inEra) < 0 ? 0 : Math.floorDiv(count, inEra);
   }
 
-  /** The month, from 3 to 14, above 16 bits that tell how much of it has passed. */
-  private static long inYear(long day) {
-    return MONTH_STEP * ((inCentury(day) & 0xFFFFFFFFL) / (4 * YEAR_STEP)) + 197_913;
+  private static int date(long day) {
+    int inEra = (int) (day - FIRST_DAY - era(day - FIRST_DAY, DAYS_IN_ERA) * DAYS_IN_ERA);
+    int known = DATES[inEra];
+    return known != 0 ? known : learnDate(inEra);
   }
 
-  /** The months since January of year 0. */
-  public static long months(long day) {
-    long years =
-        100 * ((4 * (day + EPOCH) + 3) / DAYS_IN_ERA) + (inCentury(day) >>> 32) - 400 * ERAS;
-    return 12 * years + (inYear(day) >>> 16) - 1;
-  }
-
-  /** The first day of such a month. */
-  public static long firstDay(long months) {
-    long fromMarch = months - 2 + 4800 * ERAS;
-    long years = fromMarch / 12;
-    long centuries = years / 100;
-    return 1461 * years / 4
-        - centuries
-        + centuries / 4
-        + ((979 * (fromMarch - 12 * years) + 18) >> 5)
-        - EPOCH;
+  private static int learnDate(int inEra) {
+    LocalDate date = LocalDate.ofEpochDay(FIRST_DAY + inEra);
+    DATES[inEra] =
+        date.getYear() << 18
+            | date.getMonthValue() << 14
+            | date.getDayOfMonth() << 9
+            | date.getDayOfYear();
+    return DATES[inEra];
   }
 
   public static long year(long day) {
-    return (months(day) + 4800 * ERAS) / 12 - 400 * ERAS;
+    return era(day - FIRST_DAY, DAYS_IN_ERA) * YEARS_IN_ERA + (date(day) >> 18);
   }
 
   /** From 1 to 12. */
   public static long month(long day) {
-    long month = inYear(day) >>> 16;
-    return month - (12 & (12 - month) >> 63);
+    return date(day) >> 14 & 0xF;
   }
 
   public static long dayOfMonth(long day) {
-    return (inYear(day) & 0xFFFF) / MONTH_STEP + 1;
+    return date(day) >> 9 & 0x1F;
   }
 
   public static long dayOfYear(long day) {
-    return day - firstDay(12 * year(day)) + 1;
+    return date(day) & 0x1FF;
+  }
+
+  /** The months since January of year 0. */
+  public static long months(long day) {
+    return 12 * year(day) + month(day) - 1;
+  }
+
+  /** The first day of such a month. */
+  public static long firstDay(long months) {
+    long eras = era(months - 12 * FIRST_YEAR, MONTHS_IN_ERA);
+    int inEra = (int) (months - 12 * FIRST_YEAR - eras * MONTHS_IN_ERA);
+    int known = MONTH_STARTS[inEra];
+    return FIRST_DAY + eras * DAYS_IN_ERA + (known != 0 ? known : learnStart(inEra)) - 1;
+  }
+
+  private static int learnStart(int inEra) {
+    MONTH_STARTS[inEra] =
+        (int) (LocalDate.of(FIRST_YEAR + inEra / 12, inEra % 12 + 1, 1).toEpochDay() - FIRST_DAY)
+            + 1;
+    return MONTH_STARTS[inEra];
   }
 
   /** From 0 for Monday to 6. */
   public static long weekday(long day) {
-    return (day + 3 + 7 * ERAS * DAYS_IN_ERA) % 7;
+    return (day + 3 + (7L << Integer.SIZE)) % 7;
   }
 
   /** The day whose year is that of the whole ISO week. */
@@ -105,5 +127,14 @@ public final class Calendar {
   public static long plusMonths(long day, long months) {
     long month = months(day) + months;
     return Math.min(firstDay(month) + dayOfMonth(day), firstDay(month + 1)) - 1;
+  }
+
+  /** The day of a date, or {@link Lanewise#UNSURE} if there is no such date. */
+  public static long day(long year, long month, long dayOfMonth) {
+    long months = 12 * year + month - 1;
+    long day = firstDay(months) + dayOfMonth - 1;
+    return month >= 1 && month <= 12 && dayOfMonth >= 1 && day < firstDay(months + 1)
+        ? day
+        : Lanewise.UNSURE;
   }
 }

@@ -99,24 +99,54 @@ public record Comparison(Op op, NaN nan) implements Kernel {
 
   @Override
   public void apply(Slots[] in, Slots out) {
+    // A constant goes on the right.
+    boolean mirrored = in[0].uniform && !in[1].uniform;
+    Slots left = in[mirrored ? 1 : 0];
+    Slots right = in[mirrored ? 0 : 1];
     boolean equality = op == Op.EQ || op == Op.NE;
+    boolean above = !equality && (op == Op.GT || op == Op.GE) != mirrored;
     boolean strict = op == Op.LT || op == Op.GT;
-    boolean unordered = nan == NaN.UNORDERED && in[0].type.isFloating();
-    // In a total order, one value is less than another unless that other is at most the one.
-    boolean negated = op == Op.NE || (strict && !unordered);
-    boolean swapped = equality ? in[0].uniform : (op == Op.GT || op == Op.GE) != negated;
-    Slots left = in[swapped ? 1 : 0];
-    Slots right = in[swapped ? 0 : 1];
+    boolean floating = left.type.isFloating();
+    boolean negated;
+    if (floating && nan == NaN.UNORDERED) {
+      negated = op == Op.NE;
+      test(
+          equality ? Relation.EQUAL : strict ? Relation.LESS : Relation.AT_MOST,
+          above ? right : left,
+          above ? left : right,
+          out);
+    } else if (floating && right.uniform && !Double.isNaN(right.unpacked().doubles[0])) {
+      // Against a number, NaN is what is neither below nor equal.
+      negated = op == Op.NE || above;
+      test(
+          equality ? Relation.EQUAL : strict != above ? Relation.LESS : Relation.AT_MOST,
+          left,
+          right,
+          out);
+    } else if (equality) {
+      negated = op == Op.NE;
+      test(floating ? Relation.EQUAL_OR_BOTH_NAN : Relation.EQUAL, left, right, out);
+    } else {
+      // In a total order, one value is less than another unless that other is at most the one.
+      negated = strict;
+      test(
+          floating ? Relation.AT_MOST_OR_RIGHT_NAN : Relation.AT_MOST,
+          above != strict ? right : left,
+          above != strict ? left : right,
+          out);
+    }
+    long[] truths = out.lanes.truths();
+    for (int w = 0; negated && w < out.words(); w++) {
+      truths[w] = ~truths[w];
+    }
+  }
+
+  /** All but floats are tested only for EQUAL and AT_MOST. */
+  private static void test(Relation relation, Slots left, Slots right, Slots out) {
+    boolean equality = relation == Relation.EQUAL;
     if (left.type.is(Type.Kind.BOOLEAN)) {
       compareTruths(left.lanes.truths(), right.lanes.truths(), equality, out);
     } else if (left.storage.isPacked() && !left.anyWide && !right.anyWide) {
-      boolean ranksNaN = left.type.isFloating() && !unordered;
-      Relation relation =
-          equality
-              ? (ranksNaN ? Relation.EQUAL_OR_BOTH_NAN : Relation.EQUAL)
-              : ranksNaN
-                  ? Relation.AT_MOST_OR_RIGHT_NAN
-                  : strict && unordered ? Relation.LESS : Relation.AT_MOST;
       LaneComparisons.compare(relation, left, right, out.count, out.lanes.newTruths());
     } else {
       Kernel test =
@@ -124,10 +154,6 @@ public record Comparison(Op op, NaN nan) implements Kernel {
               ? (equality ? EQUAL_TEXTS : AT_MOST_TEXTS)
               : equality ? EQUAL_VALUES : AT_MOST_VALUES;
       test.apply(new Slots[] {left.unpacked(), right.unpacked()}, out);
-    }
-    long[] truths = out.lanes.truths();
-    for (int w = 0; negated && w < out.words(); w++) {
-      truths[w] = ~truths[w];
     }
   }
 

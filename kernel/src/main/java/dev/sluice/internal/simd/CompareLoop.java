@@ -41,6 +41,7 @@ final class CompareLoop implements LaneVectors.Comparing {
     Arrays.fill(truths, 0, rows / Long.SIZE, 0);
     Vector<Object> none = BITS.fromArray(ZEROS, 0);
     Vector<Object> bits = none;
+    Vector<Object> zero = VALUES.broadcast(0);
     for (int row = 0; row < rows; row += 2 * LANES) {
       Vector<Object> a = VALUES.fromMemorySegment(left, WIDTH * row, LITTLE_ENDIAN);
       Vector<Object> b = VALUES.fromMemorySegment(right, WIDTH * row, LITTLE_ENDIAN);
@@ -65,8 +66,8 @@ final class CompareLoop implements LaneVectors.Comparing {
         first = a.compare(VectorOperators.LE, b).or(b.eq(b).not());
         second = c.compare(VectorOperators.LE, d).or(d.eq(d).not());
       } else {
-        first = a.eq(VALUES.zero());
-        second = c.eq(VALUES.zero());
+        first = a.eq(zero);
+        second = c.eq(zero);
       }
       int bit = row & LAST_BIT;
       bits =

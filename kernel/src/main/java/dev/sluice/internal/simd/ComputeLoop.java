@@ -39,8 +39,9 @@ final class ComputeLoop implements LaneVectors.Computing {
     MemorySegment left = Segments.local(leftLanes);
     MemorySegment right = Segments.local(rightLanes);
     MemorySegment out = Segments.local(outLanes);
-    Vector<Object> leftSizes = IN.zero();
-    Vector<Object> rightSizes = IN.zero();
+    // The constant zero() is an object, which would keep these from living in registers.
+    Vector<Object> leftSizes = IN.broadcast(0);
+    Vector<Object> rightSizes = IN.broadcast(0);
     for (int row = 0; row < rows; row += LANES) {
       Vector<Object> a = IN.fromMemorySegment(left, IN_WIDTH * row, LITTLE_ENDIAN);
       Vector<Object> result;

@@ -65,8 +65,14 @@ final class DateFunctions {
         "make_date(year, month, day)",
         DATE,
         List.of(INT, INT, INT),
-        (in, out, i) ->
-            out.longs[i] = Times.day(LocalDate.of(in[0].intAt(i), in[1].intAt(i), in[2].intAt(i))));
+        (in, out, i) -> {
+          long day = Calendar.day(in[0].longs[i], in[1].longs[i], in[2].longs[i]);
+          // LocalDate says what is wrong.
+          out.longs[i] =
+              day == (int) day
+                  ? day
+                  : Times.day(LocalDate.of(in[0].intAt(i), in[1].intAt(i), in[2].intAt(i)));
+        });
     f.add("unix_date(date)", c -> c.strict(INT, Lanewise.SAME, c.arg(0, Kind.DATE)));
     f.add("date_from_unix_date(days)", c -> c.strict(DATE, Lanewise.SAME, c.arg(0, INT)));
   }
@@ -89,7 +95,7 @@ final class DateFunctions {
   }
 
   private static void part(Functions f, String signature, Kernel part) {
-    f.add(signature, INT, List.of(DATE), part.total(2));
+    f.add(signature, INT, List.of(DATE), part);
   }
 
   /** A date that is computed from one or two integers, and fails if no DATE holds it. */
