@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.DataException;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -12,7 +15,9 @@ import java.util.Objects;
 /** Growable UTF-8 text that makes no garbage for numbers and bytes. */
 public final class TextBuffer {
   private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
-  private static final int MAX_LONG_DIGITS = 19;
+  private static final long EIGHT_DIGITS = 100_000_000;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private byte[] bytes = new byte[64];
   private int length;
@@ -73,20 +78,32 @@ public final class TextBuffer {
 
   /** Appends a number that is not negative, with leading zeros up to {@code leastDigits}. */
   public TextBuffer appendDigits(long number, int leastDigits) {
-    int digits = 1;
-    for (long power = 10; digits < MAX_LONG_DIGITS && number >= power; power *= 10) {
-      digits++;
+    int least = leastDigits;
+    long low = number;
+    if (number >= EIGHT_DIGITS || leastDigits > Long.BYTES) {
+      appendDigits(number / EIGHT_DIGITS, Math.max(1, leastDigits - Long.BYTES));
+      low = number % EIGHT_DIGITS;
+      least = Long.BYTES;
     }
-    digits = Math.max(digits, leastDigits);
-    reserve(digits);
-    long rest = number;
-    for (int i = length + digits - 1; i >= length; i--) {
-      long tens = rest / 10;
-      bytes[i] = (byte) ('0' + rest - tens * 10);
-      rest = tens;
-    }
-    length += digits;
+    long digits = eightDigits(low);
+    int zeros =
+        Math.min(Long.numberOfTrailingZeros(digits) / Byte.SIZE, Long.BYTES - Math.max(1, least));
+    reserve(Long.BYTES);
+    WORD.set(bytes, length, (digits + Bits.repeated((byte) '0')) >>> (zeros * Byte.SIZE));
+    length += Long.BYTES - zeros;
     return this;
+  }
+
+  /**
+   * A digit in each byte, the first lowest. It halves the number three times, all parts at once.
+   */
+  private static long eightDigits(long number) {
+    long high = (number * 109_951_163) >>> 40;
+    long fours = high | (number - 10_000 * high) << 32;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+    long twos = hundreds | (fours - 100 * hundreds) << 16;
+    long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
+    return tens | (twos - 10 * tens) << 8;
   }
 
   /** Turns the text from an offset on into a JSON string. */

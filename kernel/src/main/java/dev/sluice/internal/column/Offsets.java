@@ -43,6 +43,15 @@ public record Offsets(MemorySegment segment, int width) {
     return roomy;
   }
 
+  /** How many of some whole words of rows end at or before an offset. */
+  public int wordsUpTo(long limit, int words) {
+    int roomy = words;
+    while (roomy > 0 && get((long) roomy * Long.SIZE) > limit) {
+      roomy--;
+    }
+    return roomy;
+  }
+
   /** Throws if a difference of offsets, or the OR of several, is negative. */
   public static void checkAscending(long differences) {
     if (differences < 0) {

@@ -56,6 +56,8 @@ record ColumnReaders(boolean lossless) {
       case ArrowType.Decimal _ -> FixedWidthReaders.decimals(vector);
       case ArrowType.Date t when t.getUnit() == DateUnit.MILLISECOND ->
           rescaled(vector, 1, MILLIS_PER_DAY);
+      case ArrowType.Timestamp _, ArrowType.Duration _, ArrowType.Time _ when type.isIntegral() ->
+          FixedWidthReaders.integers(vector, true);
       case ArrowType.Timestamp t -> micros(vector, t.getUnit());
       case ArrowType.Duration t -> micros(vector, t.getUnit());
       case ArrowType.Time t -> micros(vector, t.getUnit());

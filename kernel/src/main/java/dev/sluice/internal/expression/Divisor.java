@@ -7,6 +7,7 @@ public final class Divisor {
   private final long divisor;
   private final long multiplier;
   private final int shift;
+  private final long intMultiplier;
 
   public Divisor(long divisor) {
     this.divisor = divisor;
@@ -17,6 +18,7 @@ public final class Divisor {
                 .divide(BigInteger.valueOf(divisor))
                 .longValue()
             + 1;
+    intMultiplier = shift < Integer.SIZE ? (1L << (Integer.SIZE - 1 + shift)) / divisor + 1 : 0;
   }
 
   public long floorDiv(long dividend) {
@@ -36,5 +38,11 @@ public final class Divisor {
   /** Has the sign of the dividend. */
   public long remainder(long dividend) {
     return dividend - divide(dividend) * divisor;
+  }
+
+  /** The same in half the instructions, where both the dividend and the divisor are ints. */
+  public long remainderOfInt(long dividend) {
+    return dividend
+        - (((dividend * intMultiplier) >> (Integer.SIZE - 1 + shift)) - (dividend >> 63)) * divisor;
   }
 }

@@ -117,6 +117,10 @@ public sealed interface Expr {
       return of(Type.INT, number);
     }
 
+    public static Constant of(double number) {
+      return of(Type.DOUBLE, value -> value.doubles[0] = number);
+    }
+
     public static Constant of(boolean truth) {
       return of(Type.BOOLEAN, truth ? 1 : 0);
     }

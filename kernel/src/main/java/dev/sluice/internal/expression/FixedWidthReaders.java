@@ -3,8 +3,10 @@ package dev.sluice.internal.expression;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Segments;
+import dev.sluice.internal.TieredLoop;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.simd.Simd;
 import dev.sluice.internal.simd.WidenVectors;
@@ -119,9 +121,9 @@ final class FixedWidthReaders {
       return;
     }
     int use = vector.width() << 2 | (wide ? 2 : 0) | (rows.isRange() ? 1 : 0);
-    COPYING
-        .get(use, rows.count)
-        .copy(vector.data(), vector.width(), mask, rows, out.lanes.newNumbers(), wide);
+    Copying loop = COPYING.get(use, rows.count);
+    MemorySegment lanes = out.lanes.newNumbers();
+    Apart.run(() -> loop.copy(vector.data(), vector.width(), mask, rows, lanes, wide));
   }
 
   /** Unsigned 64-bit integers, as a DECIMAL(20,0). */

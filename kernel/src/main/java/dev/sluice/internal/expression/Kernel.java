@@ -1,5 +1,6 @@
 package dev.sluice.internal.expression;
 
+import dev.sluice.internal.Apart;
 import java.util.Arrays;
 
 /** Computes a function for the slots of {@code out} that are still present. */
@@ -23,7 +24,8 @@ public interface Kernel {
 
     /** Computes the present slots among some. */
     default void applyTo(long[] slots, Slots[] in, Slots out) {
-      RowLoops.TIERS.get(getClass(), out.count).apply(this, slots, in, out);
+      RowLoops loops = RowLoops.TIERS.get(getClass(), out.count);
+      Apart.run(() -> loops.apply(this, slots, in, out));
     }
   }
 
@@ -37,7 +39,10 @@ public interface Kernel {
   }
 
   static Kernel testing(RowTest test) {
-    return (in, out) -> RowLoops.TIERS.get(test.getClass(), out.count).test(test, in, out);
+    return (in, out) -> {
+      RowLoops loops = RowLoops.TIERS.get(test.getClass(), out.count);
+      Apart.run(() -> loops.test(test, in, out));
+    };
   }
 
   /** A kernel whose results are ranges of its first argument's bytes or elements. */

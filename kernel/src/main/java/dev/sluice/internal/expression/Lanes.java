@@ -40,10 +40,13 @@ public final class Lanes {
   /** The values, to be read. */
   public MemorySegment numbers() {
     if (!inNumbers) {
-      unpack();
       numbers = scratch();
       inNumbers = true;
-      Packing.pack(slots, numbers);
+      if (inArrays) {
+        Packing.pack(slots, numbers);
+      } else {
+        Packing.spread(truths, slots.count, numbers);
+      }
     }
     return numbers;
   }

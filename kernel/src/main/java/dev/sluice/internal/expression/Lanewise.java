@@ -1,5 +1,6 @@
 package dev.sluice.internal.expression;
 
+import dev.sluice.internal.TieredLoop;
 import dev.sluice.internal.simd.Instruction;
 import dev.sluice.internal.simd.Lane;
 import dev.sluice.internal.simd.LaneVectors;

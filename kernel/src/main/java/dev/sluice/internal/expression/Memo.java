@@ -1,5 +1,7 @@
 package dev.sluice.internal.expression;
 
+import dev.sluice.internal.Apart;
+
 /** The results of an expression of one column, for the values of that column that it has met. */
 final class Memo {
   private static final int MOST_BYTES = 64 << 20;
@@ -35,17 +37,12 @@ final class Memo {
     return results.anyFailed;
   }
 
-  /** How many of the last block's rows it had no room to remember. */
-  int misses() {
-    return unnumbered.wantedCount();
-  }
-
   /** Gives each wanted row its result, and has the node compute those that are new. */
   Slots evaluate(Node node, Rows rows, Slots values, Slots out) {
     if (numbers.length < values.count) {
       numbers = new int[values.count];
     }
-    index.lookUp(values, numbers);
+    Apart.run(() -> index.lookUp(values, numbers));
     long[] fresh = computed.narrow(rows);
     long[] others = unnumbered.narrow(rows);
     Packing.findZeros(numbers, rows.count, fresh);
@@ -62,7 +59,7 @@ final class Memo {
         numbers[w * Long.SIZE + Long.numberOfTrailingZeros(rest)] = ofNull;
       }
     }
-    boolean complete = misses() == 0;
+    boolean complete = unnumbered.wantedCount() == 0;
     out.pick(results, numbers, complete && results.count <= rows.count);
     if (answers != null && !complete) {
       out.take(answers, others);

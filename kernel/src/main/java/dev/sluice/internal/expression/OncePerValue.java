@@ -6,33 +6,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Computes an expression of one column once for each of that column's values. It knows values by
  * their codes if the column is dictionary or run-end encoded. Otherwise it remembers short texts
- * and integers of a narrow range, such as dates, for as long as they repeat.
+ * and integers of a narrow range, such as dates, for as long as that saves time.
  */
 final class OncePerValue implements Node {
   /** The codes of one batch, with their results. */
   record Coded(ColumnReader reader, Slots codes, Memo memo) {}
 
   /** A cheaper expression is sooner computed than looked up. */
-  private static final int LEAST_COST_OF_INTEGERS = 2;
+  private static final int LEAST_COST_OF_INTEGERS = 3;
 
   private static final int LEAST_COST_OF_TEXT = 4;
-
-  /** A table is made only after this many rows, so that a small input does not pay for one. */
-  private static final int FIRST_REST = 2048;
-
-  private static final int LONGEST_REST = 1 << 22;
-
-  /** It rests when more than one row in this many cannot be remembered. */
-  private static final int MISS_SHARE = 2;
 
   private final Node node;
   private final Expr.Input input;
   private final Node values;
   private final Slots out;
   private final boolean worthwhile;
+  private final Payoff payoff = new Payoff();
   private @Nullable Memo memo;
-  private int rowsToRest = FIRST_REST;
-  private int nextRest = FIRST_REST;
 
   OncePerValue(Expr expression, Node node, Expr.Input input, Node values) {
     this.node = node;
@@ -55,11 +46,20 @@ final class OncePerValue implements Node {
         && encoded.values().length() <= encoded.length()) {
       return byCode(rows, encoded);
     }
-    if (!worthwhile || rowsToRest > 0) {
-      rowsToRest = Math.max(0, rowsToRest - rows.count);
+    if (!worthwhile) {
       return node.evaluate(rows);
     }
-    return byValue(rows, values.evaluate(rows));
+    // Both ways read the column, so that is not timed.
+    Slots block = values.evaluate(rows);
+    long start = System.nanoTime();
+    Slots result = payoff.favoursMemo() && !block.anyFailed ? byValue(rows, block) : null;
+    if (result != null) {
+      payoff.noteRemembered(System.nanoTime() - start, rows.wantedCount());
+    } else {
+      result = node.evaluate(rows);
+      payoff.noteComputed(System.nanoTime() - start, rows.wantedCount());
+    }
+    return result;
   }
 
   private Slots byCode(Rows rows, Values.Indirect encoded) {
@@ -78,33 +78,23 @@ final class OncePerValue implements Node {
             node, rows, rows.batch.read(coded.reader(), input.column(), rows, coded.codes()), out);
   }
 
-  private Slots byValue(Rows rows, Slots block) {
+  /** Null if the values lie too far apart for a table. */
+  private @Nullable Slots byValue(Rows rows, Slots block) {
     Memo current = memo;
     // If this block throws, the memo is left half updated.
     memo = null;
     if (current == null) {
       ValueIndex index =
           block.storage == Type.Storage.BYTES ? new TextIndex() : IntegerIndex.around(block);
-      current = index == null ? null : new Memo(index, out.type);
-    }
-    if (current == null || block.anyFailed) {
-      rest();
-      return node.evaluate(rows);
+      if (index == null) {
+        payoff.rest();
+        return null;
+      }
+      current = new Memo(index, out.type);
     }
     Slots result = current.evaluate(node, rows, block, out);
     // A failure may depend on more than the value, as when a pattern has used up its steps.
-    if (current.isFull()
-        || current.holdsFailure()
-        || current.misses() * MISS_SHARE > rows.wantedCount()) {
-      rest();
-    } else {
-      memo = current;
-    }
+    memo = current.isFull() || current.holdsFailure() ? null : current;
     return result;
-  }
-
-  private void rest() {
-    nextRest = Math.min(16 * nextRest, LONGEST_REST);
-    rowsToRest = nextRest;
   }
 }

@@ -71,6 +71,14 @@ final class Packing {
     }
   }
 
+  static void spread(long[] truths, int count, MemorySegment segment) {
+    MemorySegment lanes = Segments.local(segment);
+    for (int i = 0; i < count; i += 2) {
+      long two = truths[i >>> 6] >>> i;
+      lanes.set(JAVA_LONG_UNALIGNED, 4L * i, (two & 1) | (two & 2) << 31);
+    }
+  }
+
   static void unpack(long[] truths, int count, long[] booleans) {
     for (int i = 0; i < count; i++) {
       booleans[i] = truths[i >>> 6] >>> i & 1;

@@ -1,5 +1,7 @@
 package dev.sluice.internal.expression;
 
+import dev.sluice.internal.TieredLoop;
+
 /** Runs a function of one row on the present slots of a block. */
 interface RowLoops {
   TieredLoop<RowLoops> TIERS = new TieredLoop<>(RowLoops.class, new RowLoopTemplate());

@@ -151,7 +151,7 @@ public record Type(Kind kind, int precision, int scale, List<Type> children, Lis
     if (isFloating()) {
       return is(Kind.FLOAT) ? Lane.FLOAT : Lane.DOUBLE;
     }
-    return bits() == Long.SIZE ? Lane.LONG : Lane.INT;
+    return bits() == Long.SIZE && !is(Kind.BOOLEAN) ? Lane.LONG : Lane.INT;
   }
 
   /** The greatest whole number, or unscaled decimal, that its lane holds for this type. */

@@ -58,7 +58,7 @@ public enum Arithmetic {
           : floating();
     }
     return divides() && constant != null && constant.longs[0] > 0
-        ? by(new Divisor(constant.longs[0]))
+        ? by(new Divisor(constant.longs[0]), result.lane())
         : whole(result);
   }
 
@@ -142,9 +142,12 @@ public enum Arithmetic {
     };
   }
 
-  private Kernel by(Divisor divisor) {
+  private Kernel by(Divisor divisor, Lane lane) {
     return switch (this) {
-      case REMAINDER -> Lanewise.integers((a, _) -> divisor.remainder(a));
+      case REMAINDER ->
+          lane.isWide()
+              ? Lanewise.integers((a, _) -> divisor.remainder(a))
+              : Lanewise.integers((a, _) -> divisor.remainderOfInt(a));
       case PMOD -> Lanewise.integers((a, _) -> divisor.floorMod(a));
       default -> Lanewise.integers((a, _) -> divisor.divide(a)).ascending();
     };

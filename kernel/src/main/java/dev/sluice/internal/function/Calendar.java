@@ -6,8 +6,7 @@ import java.time.LocalDate;
 /**
  * The proleptic Gregorian calendar, on days since 1970. It holds for any int, and throws for none.
  *
- * <p>The calendar repeats every 400 years, so a table for one such era answers for all. It is
- * filled as it is asked. Threads that race store the same.
+ * <p>The calendar repeats every 400 years, so a table for one such era answers for all.
  */
 public final class Calendar {
   /** A stretch of days that a date can be truncated to. */
@@ -42,8 +41,20 @@ public final class Calendar {
    */
   private static final int[] DATES = new int[DAYS_IN_ERA];
 
-  /** For each month of an era, one more than its first day. */
+  /** For each month of an era, its first day. */
   private static final int[] MONTH_STARTS = new int[MONTHS_IN_ERA];
+
+  static {
+    for (int month = 0, day = 0; month < MONTHS_IN_ERA; month++) {
+      MONTH_STARTS[month] = day;
+      LocalDate first = LocalDate.of(FIRST_YEAR + month / 12, month % 12 + 1, 1);
+      int date =
+          first.getYear() << 18 | first.getMonthValue() << 14 | 1 << 9 | first.getDayOfYear();
+      for (int end = day + first.lengthOfMonth(); day < end; date += (1 << 9) + 1) {
+        DATES[day++] = date;
+      }
+    }
+  }
 
   private Calendar() {}
 
@@ -54,17 +65,6 @@ public final class Calendar {
 
   private static int date(long day) {
     int inEra = (int) (day - FIRST_DAY - era(day - FIRST_DAY, DAYS_IN_ERA) * DAYS_IN_ERA);
-    int known = DATES[inEra];
-    return known != 0 ? known : learnDate(inEra);
-  }
-
-  private static int learnDate(int inEra) {
-    LocalDate date = LocalDate.ofEpochDay(FIRST_DAY + inEra);
-    DATES[inEra] =
-        date.getYear() << 18
-            | date.getMonthValue() << 14
-            | date.getDayOfMonth() << 9
-            | date.getDayOfYear();
     return DATES[inEra];
   }
 
@@ -94,15 +94,7 @@ public final class Calendar {
   public static long firstDay(long months) {
     long eras = era(months - 12 * FIRST_YEAR, MONTHS_IN_ERA);
     int inEra = (int) (months - 12 * FIRST_YEAR - eras * MONTHS_IN_ERA);
-    int known = MONTH_STARTS[inEra];
-    return FIRST_DAY + eras * DAYS_IN_ERA + (known != 0 ? known : learnStart(inEra)) - 1;
-  }
-
-  private static int learnStart(int inEra) {
-    MONTH_STARTS[inEra] =
-        (int) (LocalDate.of(FIRST_YEAR + inEra / 12, inEra % 12 + 1, 1).toEpochDay() - FIRST_DAY)
-            + 1;
-    return MONTH_STARTS[inEra];
+    return FIRST_DAY + eras * DAYS_IN_ERA + MONTH_STARTS[inEra];
   }
 
   /** From 0 for Monday to 6. */

@@ -1,10 +1,13 @@
 package dev.sluice.internal.predicate;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.sluice.Morsel;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.column.ByteCells;
+import dev.sluice.internal.column.Offsets;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.SmallSet;
 import dev.sluice.internal.simd.RangeVectors;
@@ -51,18 +54,23 @@ record Affix(Needle needle, Place place, @Nullable HeadTest heads, boolean heads
     Sieve verify =
         (morsel, live) ->
             Apart.run(() -> verify(cells, morsel.firstRow(), live, morsel.wordCount()));
+    if (values instanceof Values.Bytes strings) {
+      Sieve byWords = byWords().open(values, verify);
+      Sieve exact = needle.length() <= CellTest.REACH ? byWords : byWords.andThen(verify);
+      return (morsel, live) -> {
+        if (!(place == Place.WHOLE
+            && StringLengths.suits(morsel, live)
+            && settleByLength(strings, morsel, live))) {
+          exact.keep(morsel, live);
+        }
+      };
+    }
     Sieve general =
         heads == null
             ? verify
             : headsSuffice ? heads.open(values) : heads.open(values).andThen(verify);
     return (morsel, live) -> {
-      if (values instanceof Values.Bytes strings && StringWords.suits(morsel, live)) {
-        if (!keepByWords(new StringWords(strings, morsel.firstRow(), morsel.wordCount()), live)) {
-          verify.keep(morsel, live);
-        }
-        return;
-      }
-      if (values instanceof Values.Views views && StringWords.suits(morsel, live)) {
+      if (values instanceof Values.Views views && StringLengths.suits(morsel, live)) {
         keepByViewStart(views, morsel, live);
       }
       general.keep(morsel, live);
@@ -70,21 +78,55 @@ record Affix(Needle needle, Place place, @Nullable HeadTest heads, boolean heads
   }
 
   /**
-   * Tests the lengths and both ends of the needle, and says whether that was all of it. The end
-   * comes first, as strings such as paths and dates begin alike.
+   * Keeps the cells of the needle's length. If all have it, as flags and codes do, their bytes may
+   * be an array of integers: it then tests those too, and says so.
    */
-  private boolean keepByWords(StringWords cells, long[] live) {
+  private boolean settleByLength(Values.Bytes column, Morsel morsel, long[] live) {
     int length = needle.length();
-    int start = place == Place.END ? -length : 0;
-    cells.keepLength(length, place != Place.WHOLE, live);
-    if (length > Long.BYTES) {
-      cells.keepWord(start + length - Long.BYTES, needle.wordAt(length - Long.BYTES), -1L, live);
-    }
-    if (length > 2 * Long.BYTES) {
+    Offsets offsets = column.offsets().from(morsel.firstRow());
+    long lengths = StringLengths.keep(column, morsel, length, false, live);
+    long start = offsets.get(0);
+    if (lengths != length
+        || Integer.bitCount(length) != 1
+        || length > Long.BYTES
+        || needle.maskAt(0) != Bits.lowestBytes(length)
+        || offsets.get(morsel.rowCount()) - start != (long) length * morsel.rowCount()) {
       return false;
     }
-    cells.keepWord(start, needle.word(0), Bits.lowestBytes(length), live);
+    RangeVectors.keepIntegers(
+        column.data().asSlice(start), length, needle.word(0), 0, live, morsel.wordCount());
     return true;
+  }
+
+  /** Tests the length, and up to three words at one end. Long texts, such as paths, begin alike. */
+  private CellTest byWords() {
+    int size = needle.length();
+    int span = Math.min(size, CellTest.REACH);
+    boolean atEnd = place == Place.END || (place == Place.WHOLE && span < size);
+    int from = atEnd ? size - span : 0;
+
+    int lastAt = Math.max(0, span - Long.BYTES);
+    long first = needle.wordAt(from);
+    long middle = needle.wordAt(from + Long.BYTES);
+    long last = needle.wordAt(from + lastAt);
+    long firstMask = needle.maskAt(from);
+    long middleMask = needle.maskAt(from + Long.BYTES);
+    long lastMask = needle.maskAt(from + lastAt);
+    // A spare byte rules out a whole match, and a missing one any match.
+    int wrongSpare = place == Place.WHOLE ? -1 : Integer.MIN_VALUE;
+    return (data, start, length) -> {
+      long at = atEnd ? start + Math.max(0, length - span) : start;
+      long differences =
+          ((data.get(JAVA_LONG_UNALIGNED, at) ^ first) & firstMask)
+              | ((length - size) & wrongSpare);
+      if (lastAt > 0) {
+        differences |= (data.get(JAVA_LONG_UNALIGNED, at + lastAt) ^ last) & lastMask;
+        if (lastAt > Long.BYTES) {
+          differences |= (data.get(JAVA_LONG_UNALIGNED, at + Long.BYTES) ^ middle) & middleMask;
+        }
+      }
+      return Branchless.isZero(differences);
+    };
   }
 
   /** As an integer, a view's first word is its prefix above its length, so these form a range. */
@@ -107,10 +149,7 @@ record Affix(Needle needle, Place place, @Nullable HeadTest heads, boolean heads
         int bit = Long.numberOfTrailingZeros(rest);
         int spare = cells.moveTo(firstRow + w * Long.SIZE + bit) - needle.length();
         if (place == Place.WHOLE ? spare == 0 : spare >= 0) {
-          kept |=
-              Branchless.isZero(
-                      needle.compareAt(cells, place == Place.END ? spare : 0, needle.length()))
-                  << bit;
+          kept |= needle.isAt(cells, place == Place.END ? spare : 0) << bit;
         }
       }
       live[w] = kept;

@@ -1,5 +1,7 @@
 package dev.sluice.internal.predicate;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.sluice.Op;
 import dev.sluice.internal.Apart;
 import dev.sluice.internal.Bits;
@@ -8,11 +10,18 @@ import dev.sluice.internal.Scratch;
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.HeadReader;
 import dev.sluice.internal.column.Values;
+import java.util.stream.IntStream;
 
 /** Orders cells against a constant by their unsigned bytes. */
 record ByteOrderTest(Op op, Needle bound) implements ValueTest {
   /** Ties are first compared on this many bytes, with no branch. Few share more with the bound. */
   private static final int QUICK_BYTES = 2 * Long.BYTES;
+
+  /** The bytes that count, by length. Its excess lets C2 drop the bounds check. */
+  private static final long[] RANK_MASKS =
+      IntStream.range(0, 16)
+          .mapToLong(length -> Bits.lowestBytes(Math.min(length, ByteCells.HEAD_BYTES)))
+          .toArray();
 
   ByteOrderTest(Op op, byte[] bound) {
     this(op, new Needle(bound));
@@ -20,6 +29,25 @@ record ByteOrderTest(Op op, Needle bound) implements ValueTest {
 
   @Override
   public Sieve open(Values values) {
+    Sieve general = byHeads(values);
+    return bound.length() <= ByteCells.HEAD_BYTES ? byWord().open(values, general) : general;
+  }
+
+  /** A short bound is ordered against any cell by seven bytes of each, and then their lengths. */
+  private CellTest byWord() {
+    // The cells that come before the bound, or before what follows it.
+    long limit = rank(bound.word(0), bound.length()) + (op.holds(0) == op.holds(-1) ? 1 : 0);
+    long flip = op.holds(-1) ? 0 : 1;
+    return (data, start, length) ->
+        (rank(data.get(JAVA_LONG_UNALIGNED, start), length) - limit) >>> 63 ^ flip;
+  }
+
+  private static long rank(long firstBytes, int length) {
+    int capped = Math.min(length, Long.BYTES);
+    return Long.reverseBytes(firstBytes & RANK_MASKS[capped & 15]) >>> 4 | capped;
+  }
+
+  private Sieve byHeads(Values values) {
     boolean views = values instanceof Values.Views;
     HeadReader heads = views ? new HeadReader(values) : HeadReader.ofSevenBytes(values);
     long mask = Bits.lowestBytes(views ? ByteCells.PREFIX_BYTES : ByteCells.HEAD_BYTES);

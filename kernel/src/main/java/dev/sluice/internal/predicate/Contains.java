@@ -39,7 +39,9 @@ final class Contains implements ValueTest.Sieve {
     int roomy = 0;
     if (values instanceof Values.Bytes column && morsel.rowCount() >= Simd.LEAST_ROWS) {
       Offsets offsets = column.offsets().from(morsel.firstRow());
-      roomy = roomyWords(offsets, morsel.rowCount() / Long.SIZE, column.data().byteSize());
+      roomy =
+          offsets.wordsUpTo(
+              column.data().byteSize() - Places.OVERREACH, morsel.rowCount() / Long.SIZE);
       boolean dense = Search.favoursScan(live, 0, roomy);
       int step = dense ? stretchWords(offsets, roomy) : roomy;
       for (int from = 0; from < roomy; from += step) {
@@ -54,15 +56,6 @@ final class Contains implements ValueTest.Sieve {
     if (roomy < morsel.wordCount()) {
       keep(morsel, live, roomy, morsel.wordCount(), Search.Text.UNKNOWN);
     }
-  }
-
-  /** How many of some words end far enough from the end of the buffer for a scan. */
-  private static int roomyWords(Offsets offsets, int words, long bytes) {
-    int roomy = words;
-    while (roomy > 0 && offsets.get((long) roomy * Long.SIZE) > bytes - Places.OVERREACH) {
-      roomy--;
-    }
-    return roomy;
   }
 
   private int stretchWords(Offsets offsets, int words) {

@@ -1,5 +1,7 @@
 package dev.sluice.internal.predicate;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import dev.sluice.internal.column.ByteCells;
 import dev.sluice.internal.column.Values;
 import dev.sluice.internal.set.KeyColumn;
@@ -62,8 +64,14 @@ final class KeyTests {
       return lookup;
     }
     HeadTest heads = new HeadTest(set, -1L);
-    return longest <= ByteCells.HEAD_BYTES
-        ? heads
-        : values -> heads.open(values).andThen(lookup.open(values));
+    if (longest <= ByteCells.HEAD_BYTES) {
+      CellTest byHead =
+          (data, start, length) ->
+              set.holds(ByteCells.head(data.get(JAVA_LONG_UNALIGNED, start), length));
+      return values -> byHead.open(values, heads.open(values));
+    }
+    ValueTest general = values -> heads.open(values).andThen(lookup.open(values));
+    CellTest byWords = longest <= CellTest.REACH ? FewTexts.of(keys) : null;
+    return byWords == null ? general : values -> byWords.open(values, general.open(values));
   }
 }

@@ -8,6 +8,7 @@ import dev.sluice.internal.Region;
 import dev.sluice.internal.column.ByteCells;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A constant string of bytes, as words, to hold against cells. */
 final class Needle {
@@ -15,8 +16,25 @@ final class Needle {
   private final byte[] bytes;
   private final int length;
 
+  /** The bits of each byte that need not match. */
+  private final @Nullable Needle ignored;
+
   Needle(byte[] bytes) {
+    this(bytes, null);
+  }
+
+  /** A needle whose ASCII letters match in either case. Only an {@link Affix} takes one. */
+  static Needle ignoringCase(byte[] bytes) {
+    byte[] caseBits = new byte[bytes.length];
+    for (int i = 0; i < bytes.length; i++) {
+      caseBits[i] = (byte) (Character.isLetter(bytes[i]) ? 'a' ^ 'A' : 0);
+    }
+    return new Needle(bytes, new Needle(caseBits));
+  }
+
+  private Needle(byte[] bytes, @Nullable Needle ignored) {
     this.bytes = bytes;
+    this.ignored = ignored;
     length = bytes.length;
     words = new long[length / Long.BYTES + 1];
     ByteBuffer.wrap(Arrays.copyOf(bytes, words.length * Long.BYTES))
@@ -38,6 +56,21 @@ final class Needle {
   long wordAt(int index) {
     int shift = index % Long.BYTES * Byte.SIZE;
     return word(index / Long.BYTES) >>> shift | word(index / Long.BYTES + 1) << 1 << ~shift;
+  }
+
+  /** The bits of {@link #wordAt} that must match. */
+  long maskAt(int index) {
+    return Bits.lowestBytes(Math.max(0, length - index))
+        & (ignored == null ? -1L : ~ignored.wordAt(index));
+  }
+
+  /** 1 if the needle stands at an index in the current cell, which has room for it, and else 0. */
+  long isAt(ByteCells cell, long index) {
+    long differences = 0;
+    for (int done = 0; done < length && differences == 0; done += Long.BYTES) {
+      differences = (cell.word(index + done) ^ words[done / Long.BYTES]) & maskAt(done);
+    }
+    return Branchless.isZero(differences);
   }
 
   byte[] bytes() {

@@ -69,7 +69,9 @@ public final class PredicateCompiler {
       case Condition.Or c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
       case Condition.Not c -> canFail(c.term());
       case Condition.Computed c ->
-          !(c.computation() instanceof ExpressionTest test) || test.canFail();
+          c.computation() instanceof ExpressionTest test
+              ? test.canFail()
+              : !(c.computation() instanceof CaselessAffix);
       case Condition.InKeys _ -> true;
       case Condition.Compare _,
           Condition.In _,

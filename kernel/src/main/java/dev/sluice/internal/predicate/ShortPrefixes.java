@@ -1,6 +1,7 @@
 package dev.sluice.internal.predicate;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.Condition;
@@ -44,18 +45,22 @@ record ShortPrefixes(SmallSet prefixes, long[] keys, int length) implements Valu
 
   @Override
   public Sieve open(Values values) {
-    Sieve listed = new HeadTest(prefixes, Bits.lowestBytes(length)).open(values);
+    long mask = Bits.lowestBytes(length);
+    CellTest byWord =
+        (data, start, size) ->
+            prefixes.holds(data.get(JAVA_LONG_UNALIGNED, start) & mask)
+                & ((length - 1 - size) >>> 31);
+    Sieve listed = byWord.open(values, new HeadTest(prefixes, mask).open(values));
     return (morsel, live) -> {
       int rows = morsel.rowCount();
       if (values instanceof Values.Bytes column
           && column.offsets().width() == Integer.BYTES
           && keys.length <= RangeVectors.MOST_KEYS
-          && StringWords.suits(morsel, live)
+          && StringLengths.suits(morsel, live)
           && 2 * Bits.count(live, morsel.wordCount()) > rows
           && column.offsets().get((long) morsel.firstRow() + rows)
               <= column.data().byteSize() - Long.BYTES) {
-        new StringWords(column, morsel.firstRow(), morsel.wordCount())
-            .keepLength(length, true, live);
+        StringLengths.keep(column, morsel, length, true, live);
         Apart.run(
             () -> keepEvery(column.offsets().from(morsel.firstRow()), column.data(), rows, live));
       } else {

@@ -68,7 +68,12 @@ public final class SmallSet implements WordSet {
     return Arrays.stream(keys).allMatch(key -> table[slot(key)] == key);
   }
 
-  private int slot(long key) {
+  public int slots() {
+    return table.length;
+  }
+
+  /** Where a key stands, if it is in the set. No two keys share a slot. */
+  public int slot(long key) {
     return (int) ((key * multiplier) >>> shift);
   }
 

@@ -213,6 +213,24 @@ class LayoutsTest extends TableFixture {
   }
 
   @Test
+  void columnsOfNanosecondsAreComparedByAllTheirDigits() {
+    TimeStampNanoVector a = add(new TimeStampNanoVector("a", allocator));
+    TimeStampNanoVector b = add(new TimeStampNanoVector("b", allocator));
+    TimeStampSecVector s = add(new TimeStampSecVector("s", allocator));
+    long[][] rows = {{1, 2, 0}, {2, 1, 0}, {-1, -1, 0}, {0, 1, 0}, {5, 5, Long.MAX_VALUE}};
+    for (int row = 0; row < rows.length; row++) {
+      a.setSafe(row, rows[row][0]);
+      b.setSafe(row, rows[row][1]);
+      s.setSafe(row, rows[row][2]);
+    }
+    columns.forEach(column -> column.setValueCount(rows.length));
+    assertThat(kept("a < b")).containsExactly(0, 3);
+    assertThat(kept("a = b")).containsExactly(2, 4);
+    assertThat(kept("a > s")).containsExactly(0, 1);
+    assertThat(kept("a BETWEEN s AND b")).containsExactly(0, 3);
+  }
+
+  @Test
   void nanosecondsAreComparedExactlyAndNeverDroppedFromAProjection() {
     TimeStampNanoVector times = add(new TimeStampNanoVector("t", allocator));
     times.setSafe(0, 0);

@@ -1,7 +1,7 @@
 package dev.sluice.sql.bind;
 
-import dev.sluice.Column;
 import dev.sluice.InvalidStepException;
+import dev.sluice.internal.ColumnNames;
 import dev.sluice.internal.Spelling;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
@@ -37,6 +37,7 @@ public final class Binder {
   private final Schema schema;
   private final @Nullable DictionaryProvider dictionaries;
   private final Session session;
+  private final ColumnNames names;
   private final List<Output> aliases = new ArrayList<>();
 
   /** Each WHEN shares its CASE's subject, so binding that anew would double the work per level. */
@@ -48,6 +49,7 @@ public final class Binder {
     this.schema = schema;
     this.dictionaries = dictionaries;
     this.session = session;
+    names = new ColumnNames(schema);
   }
 
   /** Binds one item of a select list. Later items may use its alias, if no column has the name. */
@@ -125,7 +127,9 @@ public final class Binder {
             arguments.add(bind(argument));
           }
         }
-        yield Functions.bind(call(invocation.name(), arguments, invocation.position()));
+        yield Functions.bind(
+            Nanoseconds.inComparison(
+                call(invocation.name(), arguments, invocation.position()), schema, dictionaries));
       }
       case Syntax.Struct struct -> struct(struct);
       case Syntax.Star star ->
@@ -172,7 +176,7 @@ public final class Binder {
       return Functions.bind(call(lower, List.of(), name.position()));
     }
     try {
-      return column(Column.named(name.name()).indexIn(schema));
+      return column(names.indexOf(name.name(), -1));
     } catch (InvalidStepException e) {
       throw e.at(name.position());
     }
@@ -199,9 +203,9 @@ public final class Binder {
       }
     } else {
       Call owner = call(".*", List.of(bind(star.owner())), star.position());
-      List<String> names = owner.arg(0, Type.Kind.STRUCT).type().names();
-      for (int i = 0; i < names.size(); i++) {
-        all.add(new Output(names.get(i), Nested.field(owner, i)));
+      List<String> fields = owner.arg(0, Type.Kind.STRUCT).type().names();
+      for (int i = 0; i < fields.size(); i++) {
+        all.add(new Output(fields.get(i), Nested.field(owner, i)));
       }
     }
     List<Output> kept = new ArrayList<>(all);

@@ -164,7 +164,7 @@ public record Call(String name, List<Expr> args, int position, Session session, 
                 List.of(result, operand));
   }
 
-  Call with(Expr... arguments) {
+  public Call with(Expr... arguments) {
     return new Call(name, List.of(arguments), position, session, orNull);
   }
 

@@ -59,10 +59,7 @@ final class MathFunctions {
         f,
         "exp(number)",
         costly((in, out, i) -> out.doubles[i] = StrictMath.exp(in[0].doubles[i])).ascending());
-    binary(
-        f,
-        "pow/power(base, exponent)",
-        (in, out, i) -> out.doubles[i] = StrictMath.pow(in[0].doubles[i], in[1].doubles[i]));
+    f.add("pow/power(base, exponent)", MathFunctions::power);
     logarithm(
         f, "ln(number)", 0, (in, out, i) -> out.doubles[i] = StrictMath.log(in[0].doubles[i]));
     logarithm(
@@ -98,14 +95,29 @@ final class MathFunctions {
         (in, out, i) -> out.doubles[i] = Math.hypot(in[0].doubles[i], in[1].doubles[i]));
     unary(f, "degrees(radians)", Lanewise.floats((x, _) -> Math.toDegrees(x)).ascending());
     unary(f, "radians(degrees)", Lanewise.floats((x, _) -> Math.toRadians(x)).ascending());
-    f.add("pi()", c -> Constant.of(DOUBLE, value -> value.doubles[0] = Math.PI));
-    f.add("e()", c -> Constant.of(DOUBLE, value -> value.doubles[0] = Math.E));
+    f.add("pi()", c -> Constant.of(Math.PI));
+    f.add("e()", c -> Constant.of(Math.E));
 
     f.add("shiftleft(number, bits)", c -> shift(c, (a, n) -> (int) a << n, (a, n) -> a << n));
     f.add("shiftright(number, bits)", c -> shift(c, (a, n) -> (int) a >> n, (a, n) -> a >> n));
     f.add(
         "shiftrightunsigned(number, bits)",
         c -> shift(c, (a, n) -> (int) a >>> n, (a, n) -> a >>> n));
+  }
+
+  private static Expr power(Call c) {
+    Expr base = c.arg(0, DOUBLE);
+    Expr exponent = c.arg(1, DOUBLE);
+    // StrictMath squares by this very product.
+    return exponent instanceof Constant known && known.isPresent() && known.value().doubles[0] == 2
+        ? c.invoke("*", base, base)
+        : c.strict(
+            DOUBLE,
+            costly(
+                (in, out, i) ->
+                    out.doubles[i] = StrictMath.pow(in[0].doubles[i], in[1].doubles[i])),
+            base,
+            exponent);
   }
 
   private static Expr sign(Call c) {
@@ -215,8 +227,7 @@ final class MathFunctions {
         signature,
         c -> {
           Expr number = c.arg(0, DOUBLE);
-          Expr above =
-              c.invoke(">", number, Constant.of(DOUBLE, value -> value.doubles[0] = limit));
+          Expr above = c.invoke(">", number, Constant.of(limit));
           Kernel masking =
               Kernel.of(
                   Traits.FREE,

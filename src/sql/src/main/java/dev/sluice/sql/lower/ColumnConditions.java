@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the kernel's own test for a column against constants. Null means that there is none. */
 final class ColumnConditions {
 
-  private static final int MOST_PREFIXES = 4;
+  private static final int MOST_PREFIXES = 64;
   private static final int MOST_PREFILTERS = 2;
 
   /** A shorter literal is found in too many rows to be worth a search of its own. */

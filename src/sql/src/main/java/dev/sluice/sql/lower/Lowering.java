@@ -30,14 +30,14 @@ public final class Lowering {
   private static final int MOST_WHENS = 4;
 
   private final ColumnConditions tests = new ColumnConditions();
-  private final Thresholds thresholds;
+  private final Session session;
 
   public Lowering(Session session) {
-    thresholds = new Thresholds(session);
+    this.session = session;
   }
 
   public Condition plan(Expr test) {
-    return condition(thresholds.applyTo(test));
+    return condition(new Rewrites(session).applyTo(test));
   }
 
   private Condition condition(Expr test) {

@@ -6,10 +6,6 @@ import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
 import dev.sluice.internal.function.Bisection;
 import dev.sluice.sql.functions.Call;
-import dev.sluice.sql.types.Session;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -17,33 +13,14 @@ import java.util.Map;
  * {@code year(d) = 2024} as a range of dates, or {@code round(x, 1) > 2} as {@code x >= 2.05}. It
  * finds the threshold by bisection with the function itself, so the two agree in every row.
  */
-record Thresholds(Session session) {
+final class Thresholds {
   private static final Map<String, String> MIRRORS =
       Map.of("=", "=", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
 
-  /** The same expression, with each such comparison in it rewritten. */
-  Expr applyTo(Expr expression) {
-    return rewrite(expression, new IdentityHashMap<>());
-  }
+  private Thresholds() {}
 
-  /** A part that stands in several places stays one, so that it is computed once. */
-  private Expr rewrite(Expr expression, IdentityHashMap<Expr, Expr> done) {
-    if (!(expression instanceof Expr.Apply apply)) {
-      return expression;
-    }
-    Expr result = done.get(apply);
-    if (result == null) {
-      List<Expr> arguments = new ArrayList<>();
-      for (Expr argument : apply.arguments()) {
-        arguments.add(rewrite(argument, done));
-      }
-      result = comparison(apply.with(arguments));
-      done.put(apply, result);
-    }
-    return result;
-  }
-
-  private Expr comparison(Expr.Apply test) {
+  /** The test itself, if it is no such comparison. */
+  static Expr rewrite(Expr.Apply test, Call call) {
     if (!MIRRORS.containsKey(test.name())) {
       return test;
     }
@@ -66,7 +43,7 @@ record Thresholds(Session session) {
     if (first == null || after == null) {
       return test;
     }
-    Call call = new Call(operator, List.of(), -1, session, false);
+
     Expr from = call.invoke(operator.startsWith("<") ? "<" : ">=", operand, first);
     return operator.equals("=") ? call.invoke("AND", from, call.invoke("<", operand, after)) : from;
   }

@@ -1,6 +1,5 @@
-package dev.sluice.internal.expression;
+package dev.sluice.internal;
 
-import dev.sluice.internal.LoopCopies;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * waits for nothing. One that has seen many rows gets a {@linkplain LoopCopies copy}, into which
  * the JIT inlines it.
  */
-final class TieredLoop<T> {
+public final class TieredLoop<T> {
   /** Sharing costs a few nanoseconds a row, and a copy most of a millisecond. */
   private static final long SHARED_ROWS = 1 << 15;
 
@@ -18,13 +17,13 @@ final class TieredLoop<T> {
   private final LoopCopies<T> copies;
   private final Map<Object, AtomicLong> rowsSeen = new ConcurrentHashMap<>();
 
-  TieredLoop(Class<T> type, T shared) {
+  public TieredLoop(Class<T> type, T shared) {
     this.shared = shared;
     copies = new LoopCopies<>(type, shared.getClass().asSubclass(type));
   }
 
   /** The loop in which to run some more rows of a use. */
-  T get(Object use, int rows) {
+  public T get(Object use, int rows) {
     AtomicLong seen = rowsSeen.computeIfAbsent(use, _ -> new AtomicLong());
     return seen.get() >= SHARED_ROWS || seen.addAndGet(rows) >= SHARED_ROWS
         ? copies.get(use)
