@@ -14,14 +14,19 @@ public final class ExpressionTest implements Computation {
   /** Columns are read in place while one row in this many is live, and gathered otherwise. */
   private static final int DENSE_SHARE = 8;
 
+  /** The same, for an expression that runs at the speed of memory. */
+  private static final int DENSE_SHARE_IF_FREE = 20;
+
   private final List<Integer> columns;
   private final Program program;
   private final boolean canFail;
+  private final int denseShare;
 
   public ExpressionTest(Expr test) {
     columns = Expr.columnsOf(List.of(test));
     program = new Program(test);
     canFail = test.canFail();
+    denseShare = test.cost() == 0 ? DENSE_SHARE_IF_FREE : DENSE_SHARE;
   }
 
   public boolean canFail() {
@@ -42,7 +47,7 @@ public final class ExpressionTest implements Computation {
         int start = word * Long.SIZE;
         int length = Math.min(program.stride(), morsel.rowCount() - start);
         int count = Bits.count(live, word, word + Bits.words(length));
-        if (count * DENSE_SHARE >= length) {
+        if (count * denseShare >= length) {
           Rows rows = run.rows().range(batch, morsel.firstRow() + start, length);
           if (count < length) {
             System.arraycopy(live, word, rows.narrow(), 0, rows.words());

@@ -172,6 +172,8 @@ class DenseRowsTest extends TableFixture {
     for (String text : List.of("", "kiss@", "KISS@", "KIß@", "mission-site 1", "MISSION-SITE 1")) {
       check("upper(s) = '" + text + "'");
       check("lower(s) != '" + text + "'");
+      check("s ILIKE '" + text + "%'");
+      check("endswith(upper(s), '" + text + "')");
     }
   }
 

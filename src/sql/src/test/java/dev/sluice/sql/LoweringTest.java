@@ -48,6 +48,11 @@ class LoweringTest {
           CASE WHEN n < 18 THEN b ELSE s = 'a' END -> (not #0 is null and #0 < 18 and #6 = true) or (not (not #0 is null and #0 < 18) and #1 = 'a')
           s LIKE 'a%bc%' -> #1 starts with 'a' and #1 contains 'bc' and computed from #1
           s RLIKE 'fur[a-z]+ly (bold|even)' -> (#1 contains 'ly bold' or #1 contains 'ly even') and #1 contains 'fur' and computed from #1
+          ln(x) > 0 -> computed from #4
+          round(x, 1) > 2 -> not #4 < 2.05
+          n div 10 = 3 -> #0 >= 30 and #0 < 40
+          if(b, s, 'x') = 'a' -> (not #6 is null and #6 = true and #1 = 'a') or (not (not #6 is null and #6 = true) and FALSE)
+          n % 7 BETWEEN 1 AND 3 -> computed from #0
           n > 0 AND n % 2 = 0 -> #0 > 0 and computed from #0
           """)
   void lowers(String sql, String expected) {

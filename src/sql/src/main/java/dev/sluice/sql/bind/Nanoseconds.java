@@ -3,6 +3,7 @@ package dev.sluice.sql.bind;
 import dev.sluice.internal.Fields;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
+import dev.sluice.internal.expression.Part;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.sql.functions.Call;
 import java.math.BigDecimal;
@@ -55,6 +56,7 @@ final class Nanoseconds {
       TimeUnit unit =
           operand instanceof Expr.Input input
                   && input.type().equals(call.args().getFirst().type())
+                  && input.path().stream().allMatch(Part.Member.class::isInstance)
                   && input.type().isAtomic()
                   && !input.type().isNumeric()
               ? unitOf(input, schema, dictionaries)
@@ -75,8 +77,8 @@ final class Nanoseconds {
   private static @Nullable TimeUnit unitOf(
       Expr.Input input, Schema schema, @Nullable DictionaryProvider dictionaries) {
     Field field = Fields.decoded(schema.getFields().get(input.column()), dictionaries);
-    for (int child : input.path()) {
-      field = Fields.decoded(field.getChildren().get(child), dictionaries);
+    for (Part step : input.path()) {
+      field = Fields.decoded(field.getChildren().get(((Part.Member) step).index()), dictionaries);
     }
     return switch (Fields.storage(field.getType())) {
       case ArrowType.Timestamp type -> type.getUnit();

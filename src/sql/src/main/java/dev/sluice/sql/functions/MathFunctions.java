@@ -51,10 +51,7 @@ final class MathFunctions {
     f.add("sign/signum(number)", MathFunctions::sign);
     unary(f, "rint(number)", Lanewise.floats((x, _) -> Math.rint(x)).ascending());
     unary(f, "sqrt(number)", Lanewise.floats((x, _) -> Math.sqrt(x)).by(Instruction.SQRT));
-    unary(
-        f,
-        "cbrt(number)",
-        costly((in, out, i) -> out.doubles[i] = Math.cbrt(in[0].doubles[i])).ascending());
+    unary(f, "cbrt(number)", costly((in, out, i) -> out.doubles[i] = Math.cbrt(in[0].doubles[i])));
     unary(
         f,
         "exp(number)",

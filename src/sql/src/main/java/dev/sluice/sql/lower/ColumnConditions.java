@@ -10,6 +10,7 @@ import dev.sluice.Literal;
 import dev.sluice.Op;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
+import dev.sluice.internal.expression.ExpressionTest;
 import dev.sluice.internal.expression.Slots;
 import dev.sluice.internal.expression.Times;
 import dev.sluice.internal.expression.Type;
@@ -17,6 +18,7 @@ import dev.sluice.internal.expression.Type.Kind;
 import dev.sluice.internal.expression.Utf8;
 import dev.sluice.internal.function.Like;
 import dev.sluice.internal.function.Membership;
+import dev.sluice.internal.predicate.CaselessAffix;
 import dev.sluice.sql.pattern.RegexOutline;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the kernel's own test for a column against constants. Null means that there is none. */
@@ -40,6 +43,9 @@ final class ColumnConditions {
     List<Expr> operands = test.arguments();
     if (test.operation().nodes() instanceof Membership membership) {
       return in(operands.getFirst(), membership.items());
+    }
+    if (operands.getFirst().is("upper") || operands.getFirst().is("lower")) {
+      return caseless(test, operands.getFirst());
     }
     boolean mirrored = operands.getFirst() instanceof Constant;
     if (operands.size() < 2
@@ -62,6 +68,31 @@ final class ColumnConditions {
             : match(test, column, constant.value().string(0));
       }
     };
+  }
+
+  /**
+   * The test of a column's upper or lower case, if that of the column itself is for a text at its
+   * ends.
+   */
+  private @Nullable Condition caseless(Expr.Apply test, Expr change) {
+    Expr column = change.arguments().getFirst();
+    Condition plain = column instanceof Expr.Input ? lower(test.withFirst(column)) : null;
+    Condition.Match match =
+        plain instanceof Condition.Match found && found.kind() != CONTAINS ? found : null;
+    String text =
+        plain instanceof Condition.Compare equal && equal.op() == Op.EQ
+            ? equal.literal().value().toString()
+            : match == null ? null : match.text();
+    if (text == null
+        || !text.equals(
+            change.is("upper") ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT))) {
+      return null;
+    }
+    return CaselessAffix.of(
+        text,
+        match == null || match.kind() == PREFIX,
+        match == null || match.kind() == SUFFIX,
+        new ExpressionTest(test));
   }
 
   /** The column that an expression is, under any casts that change no value. */

@@ -110,7 +110,10 @@ public final class Lowering {
     return terms;
   }
 
-  /** Whether two tests are of one computed value, as those of a BETWEEN are, or of one column. */
+  /**
+   * Whether two tests gain by one pass: they test one computed value, as those of a BETWEEN do, or
+   * one column alone, or they are cheap and have a column in common.
+   */
   private static boolean shareWork(Expr one, Expr other) {
     Set<Expr> parts = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Expr part = one; !part.arguments().isEmpty(); part = part.arguments().getFirst()) {
@@ -121,7 +124,10 @@ public final class Lowering {
         return true;
       }
     }
-    return one.soleColumn() >= 0 && one.soleColumn() == other.soleColumn();
+    boolean cheap = one.cost() + other.cost() == 0;
+    return cheap
+        ? !Collections.disjoint(Expr.columnsOf(List.of(one)), Expr.columnsOf(List.of(other)))
+        : one.soleColumn() >= 0 && one.soleColumn() == other.soleColumn();
   }
 
   private static void flush(Expr.Apply junction, List<Expr> pending, List<Condition> terms) {
