@@ -23,6 +23,7 @@ record KeyFile(String name, Source source) {
     }
     List<Integer> indices = indices(columns);
     KeySet.Builder keys = allowDuplicates ? KeySet.builder().allowDuplicates() : KeySet.builder();
+    keys.threads(workforce.threads());
     // A table without rows still tells the keys' types.
     Schema schema = new Schema(indices.stream().map(source.schema().getFields()::get).toList());
     try (VectorSchemaRoot none = Vectors.create(schema, 0, allocator)) {
