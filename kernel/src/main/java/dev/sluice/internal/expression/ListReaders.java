@@ -58,8 +58,9 @@ final class ListReaders {
       Rows picks = (keepsOrder(vector, rows) ? inOrder : scattered).clear(rows.batch, rows.count);
       picks.count = rows.count;
       long[] found = picks.narrow();
+      pick(element, ranges, picks.listed, found);
       for (int w = 0; w < rows.words(); w++) {
-        found[w] = pick(element, ranges, w, picks.listed) & ranges.presentWord(w);
+        found[w] &= ranges.presentWord(w);
       }
       if (picks.wantedCount() == 0) {
         out.reset(picks);
@@ -77,19 +78,27 @@ final class ListReaders {
   }
 
   /**
-   * Lists an item for each of a word's rows, and returns which rows have the element. The others
-   * get the nearest item, so that no loop needs to skip them.
+   * Lists an item for each row, and marks the rows that have the element. The others get the nearest
+   * item, so that no loop needs to skip them.
    */
-  private static long pick(Part.Element element, Slots ranges, int w, int[] items) {
+  private static void pick(Part.Element element, Slots ranges, int[] items, long[] found) {
     int[] starts = ranges.starts;
     int[] ends = ranges.ends;
-    long missing = 0;
-    for (int i = w * Long.SIZE, end = Math.min(ranges.count, i + Long.SIZE); i < end; i++) {
-      long place = Part.Element.place(element.index(), element.first(), starts[i], ends[i]);
-      missing |= ((place - starts[i]) | (ends[i] - 1 - place)) >>> 63 << i;
-      items[i] = (int) Math.max(0, Math.min(Math.max(place, starts[i]), ends[i] - 1));
+    int count = ranges.count;
+    int needed = Part.Element.lengthNeeded(element.index(), element.first());
+    for (int i = 0; i < count; i++) {
+      items[i] = Math.max(0, needed - (ends[i] - starts[i]));
     }
-    return ~missing;
+    Packing.findZeros(items, count, found);
+    if (element.index() < 0) {
+      for (int i = 0; i < count; i++) {
+        items[i] = Math.max(0, Math.min(ends[i] - needed + items[i], ends[i] - 1));
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        items[i] = Math.max(0, starts[i] + (needed - items[i]) - 1);
+      }
+    }
   }
 
   /** Whether the items of each row come after those of the one before. */

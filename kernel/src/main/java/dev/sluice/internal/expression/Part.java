@@ -15,9 +15,10 @@ public sealed interface Part {
    * @param required whether an index outside the list fails, or gives NULL
    */
   record Element(int index, int first, boolean required) implements Part {
-    /** Where an index leads in a range. It may lie outside. */
-    public static long place(int index, int first, int start, int end) {
-      return (long) index + (first == 1 && index < 0 ? end : start - first);
+    /** The length of the shortest list that has an index. None is as long as the greatest int. */
+    public static int lengthNeeded(int index, int first) {
+      long length = index >= 0 ? index + 1L - first : first == 1 ? -(long) index : Long.MAX_VALUE;
+      return (int) Math.min(length, Integer.MAX_VALUE);
     }
 
     public static String outside(int index, int length) {

@@ -29,8 +29,9 @@ public final class ListParts {
               if (first == 1 && index == 0) {
                 throw new RowFailure(name + " counts from 1, or back from -1");
               }
-              long place = Part.Element.place(index, first, in[0].starts[i], in[0].ends[i]);
-              picks.setWithin(in[0], i, place);
+              int needed = Part.Element.lengthNeeded(index, first);
+              int slot = index < 0 ? in[0].ends[i] - needed : in[0].starts[i] + needed - 1;
+              picks.slots[i] = slot | (in[0].length(i) - needed) >> 31;
               if (required && picks.slots[i] < 0) {
                 throw new RowFailure(Part.Element.outside(index, in[0].length(i)));
               }
@@ -95,6 +96,7 @@ public final class ListParts {
   private static void join(Slots[] in, Slots out, int i) {
     Slots items = in[0].elements();
     int gap = in[1].length(i);
+    long shortGap = Utf8.head(in[1], i);
     int start = out.byteCount;
     for (int k = in[0].starts[i]; k < in[0].ends[i]; k++) {
       boolean replaced = !items.allPresent && !items.has(k);
@@ -105,7 +107,10 @@ public final class ListParts {
         TextEdits.checkSize(out.byteCount - start);
         int at = out.reserve((long) length + gap);
         Utf8.copy(part.bytes, part.starts[j], out.bytes, at, length);
-        Utf8.copy(in[1].bytes, in[1].starts[i], out.bytes, at + length, gap);
+        Utf8.setWord(out.bytes, at + length, shortGap);
+        if (gap > Long.BYTES) {
+          Utf8.copy(in[1].bytes, in[1].starts[i], out.bytes, at + length, gap);
+        }
       }
     }
     // Each part was given a separator, and the last needs none.

@@ -26,8 +26,9 @@ public final class ListSearch {
 
   private static final int MOST_LENGTHS = 4;
 
-  private final ElementMarks matches = new ElementMarks();
-  private final ElementMarks nulls = new ElementMarks();
+  private final ElementMarks marks = new ElementMarks();
+  private final Picks picks = new Picks();
+  private final Kernel byValue = Kernel.perRow(this::pickEqual);
   private final Rows all = new Rows();
   private final Rows candidates = new Rows();
 
@@ -95,37 +96,28 @@ public final class ListSearch {
 
   /** NULL where no element matches and one is NULL. */
   public Kernel contains() {
-    Kernel search = Kernel.testing((in, i) -> find(in, i) < in[0].ends[i]);
     return (in, out) -> {
-      testAll(in[0].elements(), in);
-      search.apply(in, out);
+      search(in[0].elements(), in, out, byValue);
+      setFound(out);
       doubtMisses(in[0], in[0], out);
     };
   }
 
   /** Counts from 1, and gives 0 where no element matches. */
   public Kernel position() {
-    Kernel search =
-        Kernel.perRow(
-            (in, out, i) -> {
-              int slot = find(in, i);
-              out.longs[i] = (slot - in[0].starts[i] + 1) & (slot - in[0].ends[i]) >> 31;
-            });
     return (in, out) -> {
-      testAll(in[0].elements(), in);
-      search.apply(in, out);
+      search(in[0].elements(), in, out, byValue);
+      for (int i = 0; i < out.count; i++) {
+        out.longs[i] = Math.max(0, picks.slots[i] + 1 - in[0].starts[i]);
+      }
     };
   }
 
   /** The value that a map has for a key, or NULL. */
   public Kernel lookUp() {
-    Picks picks = new Picks();
-    Kernel search = Kernel.perRow((in, _, i) -> picks.setWithin(in[0], i, find(in, i)));
     return (in, out) -> {
       Slots[] entries = in[0].elements().children;
-      testAll(entries[0], in);
-      picks.oneEach(out);
-      search.apply(in, out);
+      search(entries[0], in, out, byValue);
       picks.fill(out, entries[1]);
     };
   }
@@ -133,74 +125,72 @@ public final class ListSearch {
   /** NULL where no elements match, one is NULL, and neither list is empty. */
   public Kernel overlaps() {
     ValueSet set = new ValueSet(items.type);
-    Kernel search =
-        test != null
-            ? Kernel.testing((in, i) -> matches.any(in[0], i))
-            : Kernel.testing((in, i) -> overlap(in[0], in[1], i, set));
+    Kernel bySet = Kernel.perRow((in, _, i) -> picks.slots[i] = firstShared(in[0], in[1], i, set));
     return (in, out) -> {
-      testAll(in[0].elements(), in);
-      search.apply(in, out);
+      search(in[0].elements(), in, out, bySet);
+      setFound(out);
       doubtMisses(in[0], in[1], out);
       doubtMisses(in[1], in[0], out);
     };
   }
 
-  private static boolean overlap(Slots a, Slots b, int i, ValueSet set) {
-    set.restart(a.elements(), a.length(i));
-    for (int k = a.starts[i]; k < a.ends[i]; k++) {
-      set.add(k);
-    }
-    for (int k = b.starts[i]; a.length(i) > 0 && k < b.ends[i]; k++) {
-      if (b.elements().has(k) && set.contains(b.elements(), k)) {
-        return true;
-      }
-    }
-    return false;
+  private void pickEqual(Slots[] in, Slots out, int i) {
+    int slot = indexOf(items, in[0].starts[i], in[0].ends[i], in[1], i);
+    picks.slots[i] = slot < in[0].ends[i] ? slot : -1;
   }
 
-  private void testAll(Slots elements, Slots[] in) {
+  private static int firstShared(Slots lists, Slots others, int i, ValueSet set) {
+    set.restart(others.elements(), others.length(i));
+    for (int k = others.starts[i]; lists.length(i) > 0 && k < others.ends[i]; k++) {
+      set.add(k);
+    }
+    for (int k = lists.starts[i]; k < lists.ends[i]; k++) {
+      if (lists.elements().has(k) && set.contains(lists.elements(), k)) {
+        return k;
+      }
+    }
+    return -1;
+  }
+
+  /** Picks each list's first match, with a kernel for one row unless there are constants. */
+  private void search(Slots elements, Slots[] in, Slots out, Kernel byRow) {
     items = elements;
+    picks.oneEach(out);
     if (test == null) {
-      in[0].unpacked();
-      in[1].unpacked();
+      byRow.apply(new Slots[] {in[0].unpacked(), in[1].unpacked()}, out);
       return;
     }
-    Rows tested = all.range(Inputs.EMPTY, 0, elements.count);
+    long[] wanted = candidates.narrow(all.range(Inputs.EMPTY, 0, elements.count));
     if (lengthTest != null) {
       long[] fits = lengthTest.evaluate(all).lanes.truths();
-      long[] wanted = candidates.narrow(all);
       for (int w = 0; w < all.words(); w++) {
         wanted[w] &= fits[w];
       }
-      tested = candidates;
     }
-    Slots verdicts = test.evaluate(tested);
+    Slots verdicts = test.evaluate(candidates);
     long[] truths = verdicts.lanes.truths();
-    matches.mark(elements, w -> truths[w] & verdicts.presentWord(w));
+    marks.pickFirst(in[0], w -> truths[w] & verdicts.presentWord(w), picks);
   }
 
-  /** The slot of the first match. If there is none, the list's end or beyond. */
-  private int find(Slots[] in, int i) {
-    return test != null
-        ? matches.first(in[0], i)
-        : indexOf(items, in[0].starts[i], in[0].ends[i], in[1], i);
+  private void setFound(Slots out) {
+    long[] truths = out.lanes.newTruths();
+    for (int w = 0; w < out.words(); w++) {
+      truths[w] = ~picks.missing(w);
+    }
   }
 
   /** Makes FALSE into NULL where a list has a NULL element, unless the other list is empty. */
   private void doubtMisses(Slots lists, Slots others, Slots out) {
-    Slots elements = lists.elements();
-    if (elements.allPresent) {
+    if (lists.elements().allPresent) {
       return;
     }
-    nulls.mark(elements, elements::nullWord);
+    marks.pickFirst(lists, lists.elements()::nullWord, picks);
+    for (int i = 0; i < out.count; i++) {
+      picks.slots[i] |= (others.length(i) - 1) >> 31;
+    }
     long[] truths = out.lanes.truths();
     for (int w = 0; w < out.words(); w++) {
-      long doubted = 0;
-      for (long rest = out.presentWord(w) & ~truths[w]; rest != 0; rest &= rest - 1) {
-        int i = w * Long.SIZE + Long.numberOfTrailingZeros(rest);
-        doubted |= (nulls.any(lists, i) && others.length(i) > 0 ? 1L : 0L) << i;
-      }
-      out.setNulls(w, doubted);
+      out.setNulls(w, out.presentWord(w) & ~truths[w] & ~picks.missing(w));
     }
   }
 }

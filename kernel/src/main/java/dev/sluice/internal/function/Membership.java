@@ -44,7 +44,7 @@ public record Membership(List<Expr.Constant> items) implements Operation.Factory
 
   private Kernel probe(List<Slots> constants) {
     Type type = items.getFirst().type();
-    if (constants.size() <= MOST_TRIED && type.storage().isPacked()) {
+    if (constants.size() <= (type.storage().isPacked() ? MOST_TRIED : 1)) {
       return tryingEach(constants);
     } else if (constants.size() <= MOST_TRIED
         && type.storage() == Type.Storage.BYTES

@@ -29,20 +29,23 @@ final class Picks {
     Arrays.fill(slots, 0, count, -1);
   }
 
-  /** Picks a slot of a list's elements, or none if it lies outside that list. */
-  void setWithin(Slots lists, int i, long slot) {
-    slots[i] = (int) (slot | ((slot - lists.starts[i]) | (lists.ends[i] - 1 - slot)) >> 63);
+  /** The slots of word {@code w} that have no pick. */
+  long missing(int w) {
+    int[] picks = slots;
+    long none = 0;
+    for (int i = Math.min(count, (w + 1) * Long.SIZE) - 1; i >= w * Long.SIZE; i--) {
+      none = none << 1 | picks[i] >>> 31;
+    }
+    return none;
   }
 
   /** Gives each slot its pick from a source, or NULL if it has none. */
   void fill(Slots out, Slots source) {
     for (int w = 0; w < out.words(); w++) {
-      long none = 0;
-      for (int i = w * Long.SIZE, end = Math.min(count, i + Long.SIZE); i < end; i++) {
-        none |= (long) (slots[i] >>> 31) << i;
-        slots[i] = Math.max(slots[i], 0);
-      }
-      out.setNulls(w, none & out.presentWord(w));
+      out.setNulls(w, missing(w) & out.presentWord(w));
+    }
+    for (int i = 0; i < count; i++) {
+      slots[i] = Math.max(slots[i], 0);
     }
     if (source.count > 0) {
       out.pick(source.unpacked(), slots, true);
