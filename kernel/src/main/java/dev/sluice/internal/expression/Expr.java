@@ -64,6 +64,19 @@ public sealed interface Expr {
         : 0;
   }
 
+  /** The first place at which this reads a column, if it has a {@link #soleColumn}. */
+  default Input firstInput() {
+    Expr part = this;
+    while (!(part instanceof Input)) {
+      part =
+          part.arguments().stream()
+              .filter(each -> each.soleColumn() >= 0)
+              .findFirst()
+              .orElseThrow();
+    }
+    return (Input) part;
+  }
+
   default void forEachColumn(Consumer<Integer> action) {
     arguments().forEach(argument -> argument.forEachColumn(action));
   }

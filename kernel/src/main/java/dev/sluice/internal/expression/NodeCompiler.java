@@ -64,15 +64,7 @@ final class NodeCompiler {
   }
 
   private Node oncePerValue(Expr.Apply apply, Node node) {
-    Expr part = apply;
-    while (!(part instanceof Expr.Input)) {
-      part =
-          part.arguments().stream()
-              .filter(each -> each.soleColumn() >= 0)
-              .findFirst()
-              .orElseThrow();
-    }
-    Expr.Input input = (Expr.Input) part;
+    Expr.Input input = apply.firstInput();
     // The memo is one more place that reads the column.
     known(input).places++;
     return new OncePerValue(apply, node, input, shared(input, reading(input)));

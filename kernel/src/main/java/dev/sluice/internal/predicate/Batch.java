@@ -61,6 +61,15 @@ public final class Batch {
     }
   }
 
+  /** A batch whose only column is a field of one of another's structs. */
+  Batch(Batch whole, Values field) {
+    columns = List.of(0);
+    dictionaries = whole.dictionaries;
+    rowCount = whole.rowCount;
+    vectors.add(field.vector());
+    values.add(field);
+  }
+
   private static void checkColumn(Field bound, FieldVector vector, Values layout) {
     ArrowType type = Cells.plain(layout).type();
     if (!Objects.equals(bound.getName(), vector.getName())

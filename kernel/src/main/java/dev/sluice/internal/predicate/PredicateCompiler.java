@@ -68,6 +68,7 @@ public final class PredicateCompiler {
       case Condition.And c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
       case Condition.Or c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
       case Condition.Not c -> canFail(c.term());
+      case Condition.Computed(FieldTest test) -> test.whole().canFail();
       case Condition.Computed c ->
           c.computation() instanceof ExpressionTest test
               ? test.canFail()
@@ -195,6 +196,10 @@ public final class PredicateCompiler {
 
   private Predicate computed(Computation computation) {
     List<Integer> columns = indices(computation.columns());
+    if (computation instanceof FieldTest test) {
+      PredicateCompiler inner = new PredicateCompiler(new ColumnNames(FieldTest.SCHEMA), keysOf);
+      return test.on(columns.getFirst(), inner.compile(test.ofField()));
+    }
     return batch ->
         computation.open(columns.stream().map(batch::vector).toList(), batch.dictionaries());
   }

@@ -60,6 +60,10 @@ public final class Lowering {
     if (!(test instanceof Expr.Apply apply)) {
       return tests.compare(test, Op.EQ, Constant.of(true));
     }
+    Condition ofField = FieldConditions.lower(apply, this::condition);
+    if (ofField != null) {
+      return ofField;
+    }
     List<Expr> operands = apply.arguments();
     return switch (apply.name()) {
       case "AND" -> Condition.and(terms(apply));
@@ -80,7 +84,7 @@ public final class Lowering {
     return lowered == null ? null : change.apply(lowered);
   }
 
-  private static Condition truth(Slots value) {
+  static Condition.Constant truth(Slots value) {
     return !value.has(0)
         ? Condition.Constant.NULL
         : value.isTrue(0) ? Condition.Constant.TRUE : Condition.Constant.FALSE;
