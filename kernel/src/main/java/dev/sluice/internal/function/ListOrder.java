@@ -22,12 +22,15 @@ public final class ListOrder {
   /** The first of the greatest or least elements that are not NULL. */
   public static Kernel extreme(boolean greatest) {
     ListOrder state = new ListOrder();
-    Kernel byKeys = Kernel.perRow((in, out, i) -> state.takeLeastKey(in[0], out, i));
     Kernel byValues = Kernel.perRow((in, out, i) -> state.takeLeast(in[0], out, i));
     return (in, out) -> {
       state.order.make(in[0].elements(), greatest);
       state.order.setNullKeys(Long.MAX_VALUE);
-      (state.order.exact ? byKeys : byValues).apply(in, out);
+      if (state.order.exact) {
+        state.takeLeastKeys(in[0], out);
+      } else {
+        byValues.apply(in, out);
+      }
     };
   }
 
@@ -89,21 +92,31 @@ public final class ListOrder {
     }
   }
 
-  /** It repeats the last element to fill a round of four, so that its one branch varies less. */
-  private void takeLeastKey(Slots lists, Slots out, int i) {
+  private void takeLeastKeys(Slots lists, Slots out) {
     long[] keys = order.keys;
-    long least = Long.MAX_VALUE;
-    int last = lists.ends[i] - 1;
-    int at = lists.starts[i];
-    while (at <= last) {
-      long pair = Math.min(keys[at], keys[Math.min(at + 1, last)]);
-      long next = Math.min(keys[Math.min(at + 2, last)], keys[Math.min(at + 3, last)]);
-      least = Math.min(least, Math.min(pair, next));
-      at = Math.min(at + 4, last + 1);
+    int[] starts = lists.starts;
+    int[] ends = lists.ends;
+    int elements = lists.elements().count;
+    for (int i = 0, count = out.count; i < count; i++) {
+      // The range of an absent list may be anything.
+      int last = Math.min(ends[i], elements) - 1;
+      int at = starts[i];
+      long least = at <= last ? leastOfFour(keys, at, last) : Long.MAX_VALUE;
+      while (last - at >= 4) {
+        at = Math.min(at + 4, last - 3);
+        least = Math.min(least, leastOfFour(keys, at, at + 3));
+      }
+      if ((least == Long.MAX_VALUE || !order.setValue(least, out, i)) && out.has(i)) {
+        takeLeast(lists, out, i);
+      }
     }
-    if (least == Long.MAX_VALUE || !order.setValue(least, out, i)) {
-      takeLeast(lists, out, i);
-    }
+  }
+
+  /** Reads some keys twice if there are fewer, as a branch on their number would be unforeseen. */
+  private static long leastOfFour(long[] keys, int first, int last) {
+    long pair = Math.min(keys[first], keys[Math.min(first + 1, last)]);
+    long next = Math.min(keys[Math.min(first + 2, last)], keys[Math.min(first + 3, last)]);
+    return Math.min(pair, next);
   }
 
   /** Puts a range of slots in order, among the picks from a place on. */

@@ -11,9 +11,8 @@ import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds one text after another to one parser, as making a parser costs a third as much as reading a
- * small document. It gives characters, as Spark does: the parser of bytes is no quicker, and reads
- * bad UTF-8 otherwise.
+ * Feeds one text after another to one parser, which saves making one for each row. It gives
+ * characters, as Spark does: the parser of bytes is little quicker, and reads bad UTF-8 otherwise.
  */
 final class JsonDocuments extends Reader {
   private static final Writer NOWHERE = Writer.nullWriter();
@@ -47,7 +46,8 @@ final class JsonDocuments extends Reader {
     }
     current.clearCurrentToken();
     bytes = texts.bytes;
-    decoded = Utf8.isAscii(bytes, texts.starts[i], texts.ends[i]) ? null : texts.string(i);
+    boolean ascii = Utf8.isAscii(texts) || Utf8.isAscii(bytes, texts.starts[i], texts.ends[i]);
+    decoded = ascii ? null : texts.string(i);
     at = decoded == null ? texts.starts[i] : 0;
     end = decoded == null ? texts.ends[i] : decoded.length();
     return current;
