@@ -78,8 +78,8 @@ final class ListReaders {
   }
 
   /**
-   * Lists an item for each row, and marks the rows that have the element. The others get the nearest
-   * item, so that no loop needs to skip them.
+   * Lists an item for each row, and marks the rows that have the element. The others get the
+   * nearest item, so that no loop needs to skip them.
    */
   private static void pick(Part.Element element, Slots ranges, int[] items, long[] found) {
     int[] starts = ranges.starts;

@@ -35,7 +35,8 @@ final class ElementMarks {
     int room = 0;
     for (int i = 0; i < count; i++) {
       int at = Math.min(starts[i], elements);
-      int slot = at + Long.numberOfTrailingZeros(bits[at >>> 6] >>> at | bits[(at >>> 6) + 1] << 1 << ~at);
+      int slot =
+          at + Long.numberOfTrailingZeros(bits[at >>> 6] >>> at | bits[(at >>> 6) + 1] << 1 << ~at);
       slots[i] = slot | (Math.min(ends[i], elements) - 1 - slot) >> 31;
       room |= Long.SIZE - (ends[i] - starts[i]);
     }

@@ -36,7 +36,7 @@ public final class MimeBase64 implements Kernel {
   private void group(Slots[] in, Slots out, int i) {
     int length = in[0].length(i);
     TextEdits.checkSize(4L * length / 3);
-    int at = groups.reserve((length + 2) / 3 * 3);
+    int at = groups.reserve((length + 2) / 3 * 3L);
     Utf8.copy(in[0].bytes, in[0].starts[i], groups.bytes, at, length);
     Utf8.setWord(groups.bytes, at + length, 0);
     out.setRange(i, at / 3 * 4, groups.byteCount / 3 * 4);

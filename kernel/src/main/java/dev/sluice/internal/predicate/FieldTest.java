@@ -30,7 +30,8 @@ public record FieldTest(
     implements Computation {
 
   /** What {@link #ofField} is compiled for. */
-  static final Schema SCHEMA = new Schema(List.of(Field.nullable("field", ArrowType.Utf8.INSTANCE)));
+  static final Schema SCHEMA =
+      new Schema(List.of(Field.nullable("field", ArrowType.Utf8.INSTANCE)));
 
   @Override
   public List<Column> columns() {

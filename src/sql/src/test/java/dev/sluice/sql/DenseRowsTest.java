@@ -17,6 +17,11 @@ import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.TimeStampMicroVector;
 import org.apache.arrow.vector.UInt4Vector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.util.Text;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -175,6 +180,32 @@ class DenseRowsTest extends TableFixture {
       check("s ILIKE '" + text + "%'");
       check("endswith(upper(s), '" + text + "')");
     }
+  }
+
+  @Test
+  void aFieldIsNullWhereverAStructAboveItIs() {
+    StructVector outer = add(StructVector.empty("o", allocator));
+    StructVector inner = outer.addOrGetStruct("i");
+    VarCharVector field =
+        inner.addOrGet("t", FieldType.nullable(ArrowType.Utf8.INSTANCE), VarCharVector.class);
+    for (int row = 0; row < ROWS; row++) {
+      if (row % 5 > 0) {
+        outer.setIndexDefined(row);
+      }
+      if (row % 7 > 0) {
+        inner.setIndexDefined(row);
+      }
+      if (row % 3 > 0) {
+        field.setSafe(row, new Text(row % 5 > 0 && row % 7 > 0 ? "" + row % 13 : "hidden"));
+      }
+    }
+    outer.setValueCount(ROWS);
+    check("o.i.t != '1'");
+    check("o.i.t IS NULL");
+    check("o.i.t IS NOT NULL");
+    check("o.i.t LIKE '%1%' OR o.i IS NULL");
+    check("nvl(o.i.t, '3') IN ('3', '4')");
+    check("int(o.i.t) BETWEEN 2 AND 9");
   }
 
   @Test

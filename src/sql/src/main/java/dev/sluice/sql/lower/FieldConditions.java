@@ -44,7 +44,8 @@ final class FieldConditions {
   }
 
   /** A part that stands in several places stays one, so that it is computed once. */
-  private static Expr replace(Expr expression, Expr.Input field, Expr other, IdentityHashMap<Expr, Expr> done) {
+  private static Expr replace(
+      Expr expression, Expr.Input field, Expr other, IdentityHashMap<Expr, Expr> done) {
     if (!(expression instanceof Expr.Apply apply)) {
       return expression.equals(field) ? other : expression;
     }

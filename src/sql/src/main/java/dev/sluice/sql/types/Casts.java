@@ -44,7 +44,8 @@ public final class Casts {
 
   private static @Nullable Kernel atomic(Type from, Type to, Session session) {
     if (from.storage() == Type.Storage.BYTES && to.storage() == Type.Storage.BYTES) {
-      return Kernel.slicing((in, out, i) -> out.setRange(i, in[0].starts[i], in[0].ends[i])).total(1);
+      return Kernel.slicing((in, out, i) -> out.setRange(i, in[0].starts[i], in[0].ends[i]))
+          .total(1);
     } else if (from.equals(to)) {
       return perRow((in, out, i) -> out.copy(i, in[0], i));
     } else if (to.is(Kind.STRING) && from.isIntegral()) {
