@@ -29,6 +29,19 @@ public interface Kernel {
     }
   }
 
+  /** As {@link PerRow}, and given what was made beforehand from a pattern or the like. */
+  interface Prepared<T> {
+    void apply(T prepared, Slots[] in, Slots out, int i);
+
+    /** It has a loop of its own, as the JIT would not inline it into a lambda that others share. */
+    default Kernel with(T prepared) {
+      return (in, out) -> {
+        RowLoops loops = RowLoops.TIERS.get(getClass(), out.count);
+        Apart.run(() -> loops.apply(this, prepared, in, out));
+      };
+    }
+  }
+
   /** A test written for one row. It may throw, as {@link PerRow} may. */
   interface RowTest {
     boolean holds(Slots[] in, int i);

@@ -19,6 +19,20 @@ final class RowLoopTemplate implements RowLoops {
   }
 
   @Override
+  public <T> void apply(Kernel.Prepared<T> kernel, T prepared, Slots[] in, Slots out) {
+    for (int w = 0; w < out.words(); w++) {
+      for (long rest = out.presentWord(w); rest != 0; rest &= rest - 1) {
+        int i = w * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        try {
+          kernel.apply(prepared, in, out, i);
+        } catch (RowFailure | ArithmeticException | DateTimeException e) {
+          out.fail(i, String.valueOf(e.getMessage()));
+        }
+      }
+    }
+  }
+
+  @Override
   public void test(Kernel.RowTest test, Slots[] in, Slots out) {
     long[] truths = out.lanes.newTruths();
     for (int w = 0; w < out.words(); w++) {

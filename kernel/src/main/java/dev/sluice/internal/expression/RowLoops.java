@@ -8,5 +8,7 @@ interface RowLoops {
 
   void apply(Kernel.PerRow kernel, long[] slots, Slots[] in, Slots out);
 
+  <T> void apply(Kernel.Prepared<T> kernel, T prepared, Slots[] in, Slots out);
+
   void test(Kernel.RowTest test, Slots[] in, Slots out);
 }

@@ -13,7 +13,7 @@ public final class TextEdits {
   /**
    * The most bytes that padding, repeating, replacing, joining or encoding may make of one value.
    */
-  private static final int MAX_VALUE_BYTES = 64 << 20;
+  public static final int MAX_VALUE_BYTES = 64 << 20;
 
   private static final Kernel APPEND_ALL =
       Kernel.perRow(

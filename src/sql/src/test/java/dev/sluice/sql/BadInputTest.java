@@ -203,7 +203,7 @@ class BadInputTest extends TableFixture {
   void aRunawayRegexFailsItsFirstRow(String regex) {
     columns.forEach(column -> column.setValueCount(2000));
     texts("s", Collections.nCopies(2000, "a".repeat(50)).toArray(String[]::new));
-    assertThatThrownBy(() -> kept("s RLIKE r'" + regex + "'"))
+    assertThatThrownBy(() -> kept("regexp_count(s, r'" + regex + "') > 0"))
         .isInstanceOfSatisfying(DataException.class, e -> assertThat(e.rowIndex()).isZero())
         .hasMessageContaining("too many steps");
   }
@@ -226,7 +226,10 @@ class BadInputTest extends TableFixture {
     texts("s", "a".repeat(200_000), "", "", "");
     assertThat(kept("s LIKE '" + "%a".repeat(500) + "%b_'")).isEmpty();
     assertThat(kept("s RLIKE '.*[bc]'")).isEmpty();
-    assertThatThrownBy(() -> kept("s RLIKE '^(a|b|cd)*$'"))
+    assertThat(kept("s RLIKE '^(a|b|cd)+$'")).containsExactly(0);
+    // The emoji leaves the text to Java, which runs out of steps.
+    assertThat(kept("'😀' || s RLIKE '^(.*a){25}[bc]'")).isEmpty();
+    assertThatThrownBy(() -> kept("s RLIKE '^(a|b|cd)*$(?!x)'"))
         .isInstanceOf(DataException.class)
         .hasMessageContaining("repeats a group");
   }

@@ -40,6 +40,7 @@ class LoweringTest {
           s LIKE '%a%' -> #1 contains 'a'
           s LIKE 'a' -> #1 = 'a'
           s RLIKE 'abc' -> #1 contains 'abc'
+          s RLIKE 'gr(a|e)y' -> #1 contains 'gray' or #1 contains 'grey'
           year(d) = 2024 -> #2 >= 2024-01-01 and #2 < 2025-01-01
           to_date(t) > '2024-01-01' -> #3 >= 2024-01-02T00:00:00Z
           substring(s, 1, 2) = 'Jo' -> #1 starts with 'Jo'

@@ -6,6 +6,7 @@ import dev.sluice.InvalidStepException;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
 import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Kernel.Prepared;
 import dev.sluice.internal.expression.Operation;
 import dev.sluice.internal.expression.Program;
 import dev.sluice.internal.expression.RowFailure;
@@ -38,11 +39,6 @@ public record Call(String name, List<Expr> args, int position, Session session, 
 
   /** How deep an expression may be, where each operator of a chain like a + b + c counts. */
   public static final int MAX_DEPTH = 500;
-
-  /** A row kernel that is given what was made from one of its text arguments. */
-  interface Prepared<T> {
-    void apply(T prepared, Slots[] in, Slots out, int i);
-  }
 
   int count() {
     return args.size();
@@ -217,18 +213,17 @@ public record Call(String name, List<Expr> args, int position, Session session, 
    * only when it changes, and a constant one that is invalid makes the step invalid.
    */
   <T> Expr prepared(Type type, Function<String, T> prepare, Prepared<T> kernel, Expr... arguments) {
-    if (arguments[1] instanceof Constant constant && constant.isPresent()) {
-      String text = constant.value().string(0);
+    String text = constantText(arguments[1]);
+    if (text != null) {
       var _ = checked(() -> prepare.apply(text));
-      return strictEach(
-          type,
-          () -> {
-            T prepared = prepare.apply(text);
-            return Kernel.perRow((in, out, i) -> kernel.apply(prepared, in, out, i));
-          },
-          arguments);
+      return strictEach(type, () -> kernel.with(prepare.apply(text)), arguments);
     }
     return strictEach(type, () -> new Repreparing<>(prepare, kernel), arguments);
+  }
+
+  /** The text that an argument has in every row, or null. */
+  static @Nullable String constantText(Expr text) {
+    return text instanceof Constant c && c.isPresent() ? c.value().string(0) : null;
   }
 
   private static final class Repreparing<T> implements Kernel.PerRow {

@@ -8,6 +8,7 @@ import static dev.sluice.internal.expression.Type.TIMESTAMP_NTZ;
 
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
+import dev.sluice.internal.expression.Kernel;
 import dev.sluice.internal.expression.Lanewise;
 import dev.sluice.internal.expression.Times;
 import dev.sluice.internal.expression.Type;
@@ -73,6 +74,12 @@ final class TimeFormatFunctions {
                   pattern);
     }
     Zone zone = c.session().zone();
+    String fixed = Call.constantText(pattern);
+    if (fixed != null) {
+      Expr text = c.text(0);
+      Kernel kernel = c.checked(() -> new TimeFormat(fixed, true)).parsing(parsed, zone);
+      return c.cast(c.strict(parsed, kernel, text), type);
+    }
     return c.cast(
         c.prepared(
             parsed,
@@ -93,6 +100,11 @@ final class TimeFormatFunctions {
 
   private static Expr format(Call c, Expr timestamp, Expr pattern) {
     Zone zone = c.session().zone();
+    String fixed = Call.constantText(pattern);
+    if (fixed != null) {
+      return c.strict(
+          STRING, c.checked(() -> new TimeFormat(fixed, false)).printing(zone), timestamp);
+    }
     return c.prepared(
         STRING,
         text -> new TimeFormat(text, false),

@@ -279,7 +279,8 @@ final class TimestampFunctions {
     return c.strict(BIGINT, kernel, c.arg(1, TIMESTAMP), c.arg(2, TIMESTAMP));
   }
 
-  private static Expr shift(Call c, Function<Zone, Kernel> inOneZone, Call.Prepared<Zone> kernel) {
+  private static Expr shift(
+      Call c, Function<Zone, Kernel> inOneZone, Kernel.Prepared<Zone> kernel) {
     Expr timestamp = c.arg(0, TIMESTAMP);
     if (c.text(1) instanceof Constant name && name.isPresent()) {
       return c.strict(

@@ -19,7 +19,7 @@ import dev.sluice.internal.expression.Utf8;
 import dev.sluice.internal.function.Like;
 import dev.sluice.internal.function.Membership;
 import dev.sluice.internal.predicate.CaselessAffix;
-import dev.sluice.sql.pattern.RegexOutline;
+import dev.sluice.sql.pattern.RegexLiterals;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
@@ -218,10 +218,10 @@ final class ColumnConditions {
         yield like(test, column, new Like(text, escape));
       }
       case "RLIKE" -> {
-        List<List<String>> literals = new RegexOutline(text).literals();
-        yield literals.equals(List.of(List.of(text)))
-            ? Condition.match(column, CONTAINS, text)
-            : prefiltered(test, column, new ArrayList<>(), literals);
+        RegexLiterals literals = RegexLiterals.of(text);
+        yield literals.suffice()
+            ? containsAny(column, literals.choices().getFirst())
+            : prefiltered(test, column, new ArrayList<>(), literals.choices());
       }
       default -> null;
     };
@@ -260,16 +260,18 @@ final class ColumnConditions {
         // Longer texts are rarer, but each text of a choice is a search of its own.
         .sorted(Comparator.comparingInt(choice -> 2 * choice.size() - shortest(choice)))
         .limit(MOST_PREFILTERS - terms.size())
-        .map(
-            choice -> choice.stream().map(text -> Condition.match(column, CONTAINS, text)).toList())
-        .forEachOrdered(
-            searches ->
-                terms.add(searches.size() == 1 ? searches.getFirst() : Condition.or(searches)));
+        .forEachOrdered(choice -> terms.add(containsAny(column, choice)));
     if (terms.isEmpty()) {
       return null;
     }
     terms.add(Lowering.computed(test));
     return Condition.and(terms);
+  }
+
+  private static Condition containsAny(Column column, List<String> texts) {
+    List<Condition> searches =
+        texts.stream().map(text -> Condition.match(column, CONTAINS, text)).toList();
+    return searches.size() == 1 ? searches.getFirst() : Condition.or(searches);
   }
 
   private static int shortest(List<String> texts) {

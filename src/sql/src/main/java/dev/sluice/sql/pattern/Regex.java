@@ -1,140 +1,211 @@
 package dev.sluice.sql.pattern;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import dev.sluice.internal.Spelling;
-import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.RowFailure;
 import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Utf8;
-import dev.sluice.internal.function.Budget;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
+import dev.sluice.internal.function.TextEdits;
+import dev.sluice.sql.pattern.Backtracker.GaveUp;
+import dev.sluice.sql.pattern.RegexTree.Repeat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java regular expression on a {@link Budget}, which reads ASCII text straight from its bytes.
+ * The functions of a regular expression, whose arguments are a text, the pattern and one more. Each
+ * tries the {@link Backtracker}, and starts again with Java if that gives up. One thread uses it.
  */
 public final class Regex {
-  private static final Pattern LEADING_REPEAT =
-      Pattern.compile("(\\.|\\\\[dwsDWS]|\\[\\^?+[^\\[\\]\\\\]++])([*+])\\??+(?![+?*{])");
+  private final JavaMatches java;
+  private final @Nullable Backtracker own;
 
-  private static final int LONGEST_PLAIN = 1000;
+  /** Java may keep what a group took in a round of a repeat that it went back on. */
+  private final boolean repeatsGroup;
 
-  private final Budget budget = new Budget();
-  private final Cell cell = new Cell();
-  private final Slots opening;
-  public final Matcher matcher;
+  private final Slots lastReplacement = new Slots(Type.STRING);
+  private @Nullable Replacement replacement;
 
-  public Regex(String pattern) {
+  private Regex(JavaMatches java, RegexTree tree) {
+    this.java = java;
+    Nfa nfa = Nfa.of(tree);
+    own = nfa == null || nfa.groups > Backtracker.MOST_GROUPS ? null : new Backtracker(nfa);
+    repeatsGroup = repeatsGroup(tree);
+  }
+
+  /** For a pattern that will meet many texts. */
+  public static Regex compiled(String pattern) {
+    return new Regex(new JavaMatches(pattern), RegexParser.parse(pattern));
+  }
+
+  /** For a pattern that may change with every row. */
+  public static Regex plain(String pattern) {
+    return new Regex(new JavaMatches(pattern), new RegexTree.Irregular());
+  }
+
+  /** For {@link #occursIn} alone. */
+  public static Regex forSearch(String pattern) {
+    return new Regex(JavaMatches.forSearch(pattern), new RegexTree.Irregular());
+  }
+
+  private static boolean repeatsGroup(RegexTree tree) {
+    return (tree instanceof Repeat repeat && (repeat.least() > 0 || repeat.most() != 1))
+        ? tree.lastGroup() > 0
+        : tree.parts().stream().anyMatch(Regex::repeatsGroup);
+  }
+
+  public boolean occursIn(Slots texts, int i, Slots out) {
+    return java.reset(texts, i, out).find();
+  }
+
+  private Matches matches(Slots texts, int i, Slots out, boolean readsGroups) {
+    return own != null && !(readsGroups && repeatsGroup) && own.reset(texts, i)
+        ? own
+        : java.reset(texts, i, out);
+  }
+
+  public void count(Slots[] in, Slots out, int i) {
     try {
-      // Compiled as written first, so that an error speaks of the user's own text.
-      var _ = compile(pattern);
-      RegexOutline outline = new RegexOutline(pattern);
-      matcher = compile(outline.guarded()).matcher("").useTransparentBounds(true);
-      opening = Expr.Constant.of(outline.opening()).value();
-    } catch (PatternSyntaxException e) {
-      throw new RowFailure(
-          Spelling.quote(pattern) + " is not a valid regular expression: " + e.getDescription());
+      out.longs[i] = count(matches(in[0], i, out, false));
+    } catch (GaveUp e) {
+      out.longs[i] = count(java.reset(in[0], i, out));
     }
   }
 
-  /**
-   * Java takes quadratic time over the text that opens a pattern, so a long one gets another
-   * opening.
-   */
-  private static Pattern compile(String pattern) {
-    boolean isLong =
-        pattern.length() > LONGEST_PLAIN && !RegexOutline.unquoted(pattern).matches("(?s)[*+?{].*");
-    return Pattern.compile(isLong ? "(?:)" + pattern : pattern);
-  }
-
-  /**
-   * For asking only whether there is a match. A leading repeat cannot change that answer, but would
-   * be run afresh from every character, so {@code .*x} becomes {@code x}, and {@code \d+x}, {@code
-   * \dx}.
-   */
-  public static Regex forSearch(String written) {
-    Regex whole = new Regex(written);
-    String pattern = RegexOutline.unquoted(written);
-    Matcher repeat = LEADING_REPEAT.matcher(pattern);
-    if (!repeat.lookingAt()) {
-      return whole;
+  private static int count(Matches matches) {
+    int count = 0;
+    while (matches.find()) {
+      count++;
     }
-    String atom = repeat.group(1);
-    // Java starts no match within a surrogate pair if the pattern has a class that could match one.
-    String none = atom.equals(".") ? "" : atom + "{0}";
-    return new Regex((repeat.group(2).equals("+") ? atom : none) + pattern.substring(repeat.end()));
+    return count;
   }
 
-  /** Points the matcher at a text, and returns that text. */
-  public CharSequence reset(Slots text, int i, Slots out) {
-    budget.start(text, i, out);
-    cell.bytes = text.bytes;
-    cell.start = text.starts[i];
-    String decoded = Utf8.isAscii(text.bytes, text.starts[i], text.ends[i]) ? null : text.string(i);
-    cell.decoded = decoded;
-    cell.length = decoded == null ? text.length(i) : decoded.length();
-    matcher.reset(cell);
-    return cell;
+  public void extract(Slots[] in, Slots out, int i) {
+    int group = in[2].intAt(i);
+    try {
+      extract(matches(in[0], i, out, group != 0), group, out, i);
+    } catch (GaveUp e) {
+      extract(java.reset(in[0], i, out), group, out, i);
+    }
   }
 
-  /**
-   * Whether a text has a match. It skips to the opening, which is sooner than the matcher finds it.
-   */
-  public boolean occursIn(Slots text, int i, Slots out) {
-    int at = Utf8.indexOf(text.bytes, text.starts[i], text.ends[i], opening, 0);
-    if (at < 0) {
+  private static void extract(Matches matches, int group, Slots out, int i) {
+    out.begin(i);
+    if (matches.find()) {
+      matches.appendGroup(out, i, checked(matches, group));
+    }
+  }
+
+  /** The first match, or NULL if there is none or it is empty. */
+  public void substring(Slots[] in, Slots out, int i) {
+    extract(in, out, i);
+    if (out.length(i) == 0) {
+      out.setNull(i);
+    }
+  }
+
+  public void extractAll(Slots[] in, Slots out, int i) {
+    int group = in[2].intAt(i);
+    try {
+      extractAll(matches(in[0], i, out, group != 0), group, out, i);
+    } catch (GaveUp e) {
+      extractAll(java.reset(in[0], i, out), group, out, i);
+    }
+  }
+
+  private static void extractAll(Matches matches, int group, Slots out, int i) {
+    out.begin(i);
+    while (matches.find()) {
+      int slot = out.addElement(i);
+      out.elements().begin(slot);
+      matches.appendGroup(out.elements(), slot, checked(matches, group));
+    }
+  }
+
+  private static int checked(Matches matches, int group) {
+    if (group < 0 || group > matches.groupCount()) {
+      throw new RowFailure("the pattern has no group " + group);
+    }
+    return group;
+  }
+
+  public void split(Slots[] in, Slots out, int i) {
+    int limit = in[2].intAt(i) > 0 ? in[2].intAt(i) : Integer.MAX_VALUE;
+    if (in[1].length(i) == 0) {
+      splitCharacters(in[0].string(i), limit, out, i);
+      return;
+    }
+    try {
+      split(matches(in[0], i, out, false), limit, out, i);
+    } catch (GaveUp e) {
+      split(java.reset(in[0], i, out), limit, out, i);
+    }
+  }
+
+  private static void split(Matches matches, int limit, Slots out, int i) {
+    Slots parts = out.elements();
+    out.begin(i);
+    int from = 0;
+    while (out.length(i) + 1 < limit && matches.find()) {
+      if (matches.end(0) > 0) {
+        matches.setPart(parts, out.addElement(i), from, matches.start(0));
+        from = matches.end(0);
+      }
+    }
+    matches.setPart(parts, out.addElement(i), from, matches.length());
+  }
+
+  /** An empty pattern splits between characters, with no empty part after the last. */
+  private static void splitCharacters(String text, int limit, Slots out, int i) {
+    out.begin(i);
+    int from = 0;
+    while (out.length(i) + 1 < limit
+        && from < text.length()
+        && text.offsetByCodePoints(from, 1) < text.length()) {
+      int next = text.offsetByCodePoints(from, 1);
+      out.elements().setString(out.addElement(i), text.substring(from, next));
+      from = next;
+    }
+    out.elements().setString(out.addElement(i), text.substring(from));
+  }
+
+  public void replace(Slots[] in, Slots out, int i) {
+    Replacement simple = own == null ? null : replacement(in[2], i);
+    if (simple != null
+        && matches(in[0], i, out, simple.hasGroups()) instanceof Backtracker matches
+        && replace(matches, simple, out, i)) {
+      return;
+    }
+    if (occursIn(in[0], i, out)) {
+      out.setString(i, java.replaceRest(in[2].string(i), in[0].length(i)));
+    } else {
+      out.copy(i, in[0], i);
+    }
+  }
+
+  private @Nullable Replacement replacement(Slots written, int i) {
+    if (lastReplacement.count == 0 || !Utf8.equal(written, i, lastReplacement, 0)) {
+      lastReplacement.reset(1).copy(0, written, i);
+      replacement = Replacement.of(written.string(i), java.groupCount());
+    }
+    return replacement;
+  }
+
+  /** Returns false if it gives up, or if the result grows so that Java may refuse it. */
+  private static boolean replace(Backtracker matches, Replacement replacement, Slots out, int i) {
+    out.begin(i);
+    int from = 0;
+    try {
+      while (matches.find()) {
+        matches.appendTo(out, i, from, matches.start(0));
+        replacement.appendTo(out, i, matches);
+        from = matches.end(0);
+        if (out.length(i) > TextEdits.MAX_VALUE_BYTES) {
+          out.byteCount = out.starts[i];
+          return false;
+        }
+      }
+    } catch (GaveUp e) {
       return false;
     }
-    reset(text, i, out);
-    if (cell.decoded == null) {
-      matcher.useAnchoringBounds(false).region(at - cell.start, cell.length);
-    }
-    return find();
-  }
-
-  public boolean find() {
-    try {
-      return matcher.find();
-    } catch (StackOverflowError e) {
-      throw new RowFailure(
-          "the pattern repeats a group too many times on this value; use a character class");
-    } catch (IndexOutOfBoundsException e) {
-      // Java's grapheme boundary reads past the end of some texts.
-      throw new RowFailure("the pattern's \\b{g} fails on this value");
-    }
-  }
-
-  private final class Cell implements CharSequence {
-    byte[] bytes = {};
-    int start;
-    int length;
-    @Nullable String decoded;
-
-    @Override
-    public int length() {
-      budget.spend(1);
-      return length;
-    }
-
-    @Override
-    public char charAt(int index) {
-      budget.spend(1);
-      return decoded == null ? (char) bytes[start + index] : decoded.charAt(index);
-    }
-
-    @Override
-    public String subSequence(int from, int to) {
-      return decoded == null
-          ? new String(bytes, start + from, to - from, ISO_8859_1)
-          : decoded.substring(from, to);
-    }
-
-    @Override
-    public String toString() {
-      return subSequence(0, length);
-    }
+    matches.appendTo(out, i, from, matches.length());
+    return true;
   }
 }

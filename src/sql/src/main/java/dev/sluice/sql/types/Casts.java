@@ -51,7 +51,7 @@ public final class Casts {
     } else if (to.is(Kind.STRING) && from.isIntegral()) {
       return NumberCasts.DIGITS;
     } else if (to.is(Kind.STRING)) {
-      return perRow((in, out, i) -> out.setString(i, TextCasts.format(in[0], i, session.zone())));
+      return TextCasts.toText(from, session.zone());
     } else if (from.is(Kind.STRING)) {
       return TextCasts.fromText(to, session.zone());
     } else if (from.isDated() && to.isDated()) {

@@ -13,6 +13,7 @@ import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Utf8;
 import dev.sluice.internal.function.NumberCasts;
 import dev.sluice.internal.function.Zone;
+import dev.sluice.sql.types.Numerals.Plain;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -25,25 +26,26 @@ final class TextCasts {
 
   private TextCasts() {}
 
-  static Kernel.@Nullable PerRow fromText(Type to, Zone zone) {
+  static @Nullable Kernel fromText(Type to, Zone zone) {
+    return to.isDated() ? TimeCasts.fromText(to, zone) : reading(to, zone);
+  }
+
+  static Kernel toText(Type from, Zone zone) {
+    Kernel.PerRow spelling = (in, out, i) -> out.setString(i, format(in[0], i, zone));
+    if (from.is(Type.Kind.DECIMAL)) {
+      Kernel.PerRow plain = (in, out, i) -> Numerals.write(in[0].longs[i], from.scale(), out, i);
+      return (in, out) -> (in[0].anyWide ? spelling : plain).apply(in, out);
+    }
+    return from.isDated() ? TimeCasts.toText(from, zone) : spelling;
+  }
+
+  private static Kernel.@Nullable PerRow reading(Type to, Zone zone) {
     return switch (to.kind()) {
       case BOOLEAN -> (in, out, i) -> out.setBoolean(i, truth(in[0], i));
-      case TINYINT, SMALLINT, INT, BIGINT -> (in, out, i) -> out.longs[i] = whole(in[0], i, to);
+      case TINYINT, SMALLINT, INT, BIGINT -> wholes(to);
       case FLOAT, DOUBLE -> (in, out, i) -> out.doubles[i] = floating(in[0], i, to);
-      case DECIMAL ->
-          (in, out, i) -> {
-            Plain plain = Plain.read(in[0], i);
-            int added = to.scale() - plain.scale();
-            out.longs[i] =
-                plain.scale() < 0 || added < 0 || added > Digits.IN_LONG
-                    ? Lanewise.UNSURE
-                    : Lanewise.product(plain.unscaled(), Digits.power(added));
-            if (out.longs[i] < to.least() || out.longs[i] > to.greatest()) {
-              out.setDecimal(i, decimal(in[0], i, to));
-            }
-          };
-      case DATE, TIME, TIMESTAMP, TIMESTAMP_NTZ ->
-          (in, out, i) -> out.longs[i] = new TimeScanner(in[0], i, to).read(zone);
+      case DECIMAL -> decimals(to);
+      case TIME -> (in, out, i) -> out.longs[i] = new TimeScanner(in[0], i, to).read(zone);
       case YEAR_MONTH, DAY_TIME ->
           (in, out, i) -> out.longs[i] = Intervals.parse(trimmed(in[0], i), to);
       default -> null;
@@ -72,6 +74,20 @@ final class TextCasts {
     };
   }
 
+  private static Kernel.PerRow wholes(Type to) {
+    long greatest = to.greatest();
+    return (in, out, i) -> {
+      Slots text = in[0];
+      int minus = Numerals.minus(text, i);
+      int count = text.length(i) - minus;
+      long size =
+          count > 0 && count <= Digits.IN_LONG
+              ? Numerals.digits(text.bytes, text.starts[i] + minus, count)
+              : -1;
+      out.longs[i] = size >= 0 && size <= greatest ? (size ^ -minus) + minus : whole(text, i, to);
+    };
+  }
+
   private static long whole(Slots text, int i, Type to) {
     byte[] bytes = text.bytes;
     int at = Utf8.skipBlanks(bytes, text.starts[i], text.ends[i]);
@@ -96,37 +112,14 @@ final class TextCasts {
     return negative ? value : -value;
   }
 
-  /** A number of just a sign, a few digits and a point. Any other text has a scale of -1. */
-  private record Plain(long unscaled, int scale) {
-    static Plain read(Slots text, int i) {
-      int end = text.ends[i];
-      boolean negative = text.length(i) > 0 && text.bytes[text.starts[i]] == '-';
-      long value = 0;
-      int digits = 0;
-      int point = end;
-      int at = text.starts[i] + (negative ? 1 : 0);
-      for (; at < end && digits < Digits.IN_LONG; at++) {
-        if (text.bytes[at] >= '0' && text.bytes[at] <= '9') {
-          value = 10 * value + (text.bytes[at] - '0');
-          digits++;
-        } else if (text.bytes[at] == '.' && point == end) {
-          point = at;
-        } else {
-          break;
-        }
-      }
-      // A long has no -0.
-      boolean valid = at == end && digits > 0 && !(negative && value == 0);
-      return new Plain(negative ? -value : value, valid ? Math.max(0, end - point - 1) : -1);
-    }
-  }
-
   private static double floating(Slots text, int i, Type to) {
     Plain plain = Plain.read(text, i);
     double quick =
-        plain.scale() >= 0 && to.is(Type.Kind.DOUBLE)
-            ? NumberCasts.toDouble(plain.unscaled(), plain.scale())
-            : Double.NaN;
+        plain.scale() < 0
+            ? Double.NaN
+            : to.is(Type.Kind.DOUBLE)
+                ? NumberCasts.toDouble(plain.unscaled(), plain.scale())
+                : toFloat(plain);
     if (!Double.isNaN(quick)) {
       return quick;
     }
@@ -141,6 +134,29 @@ final class TextCasts {
         default -> throw malformed(text, i, to);
       };
     }
+  }
+
+  /** One division rounds rightly if a FLOAT holds both its operands. Otherwise it gives NaN. */
+  private static float toFloat(Plain plain) {
+    return Math.abs(plain.unscaled()) <= 1 << 24 && plain.scale() <= 10
+        ? (float) plain.unscaled() / (float) Digits.power(plain.scale())
+        : Float.NaN;
+  }
+
+  private static Kernel.PerRow decimals(Type to) {
+    long least = to.least();
+    long greatest = to.greatest();
+    return (in, out, i) -> {
+      Plain plain = Plain.read(in[0], i);
+      int added = to.scale() - plain.scale();
+      out.longs[i] =
+          plain.scale() < 0 || added < 0 || added > Digits.IN_LONG
+              ? Lanewise.UNSURE
+              : Lanewise.product(plain.unscaled(), Digits.power(added));
+      if (out.longs[i] < least || out.longs[i] > greatest) {
+        out.setDecimal(i, decimal(in[0], i, to));
+      }
+    };
   }
 
   private static BigDecimal decimal(Slots text, int i, Type to) {

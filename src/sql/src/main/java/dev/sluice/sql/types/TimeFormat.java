@@ -1,10 +1,12 @@
 package dev.sluice.sql.types;
 
 import dev.sluice.internal.Spelling;
+import dev.sluice.internal.expression.Kernel;
 import dev.sluice.internal.expression.RowFailure;
 import dev.sluice.internal.expression.Times;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.function.Zone;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -33,6 +35,9 @@ public final class TimeFormat {
 
   /** Java recurses on each optional section. */
   private static final int LONGEST_PATTERN = 1_000;
+
+  private static final int PRINTING_COST = 10;
+  private static final int JAVA_COST = 200;
 
   private final String pattern;
   private final DateTimeFormatter formatter;
@@ -81,6 +86,32 @@ public final class TimeFormat {
     return new RowFailure(Spelling.quote(pattern) + " is not a valid datetime pattern: " + why);
   }
 
+  /** A kernel that writes instants by this pattern. */
+  public Kernel printing(Zone zone) {
+    TimePrinter printer = TimePrinter.of(pattern);
+    if (printer == null) {
+      return Kernel.perRow((in, out, i) -> out.setString(i, format(in[0].longs[i], zone)))
+          .costing(JAVA_COST);
+    }
+    return Kernel.perRow(
+            (in, out, i) -> {
+              long instant = in[0].longs[i];
+              if (TimePrinter.covers(instant)) {
+                printer.print(zone.toLocal(instant), out, i);
+              } else {
+                out.setString(i, format(instant, zone));
+              }
+            })
+        .total(PRINTING_COST);
+  }
+
+  /** A kernel that reads texts by this pattern, as timestamps of a type. */
+  public Kernel parsing(Type type, Zone zone) {
+    TimeReader reader = TimeReader.of(pattern);
+    Kernel.PerRow java = (in, out, i) -> out.longs[i] = parse(in[0].string(i), type, zone);
+    return (in, out) -> reader.read(in, out, zone, java);
+  }
+
   public String format(long instant, Zone zone) {
     return formatter.format(zone.at(instant));
   }
@@ -88,7 +119,12 @@ public final class TimeFormat {
   /** Fields that the pattern lacks are those of 1970-01-01 00:00. */
   public long parse(String text, Type type, Zone zone) {
     try {
-      TemporalAccessor parsed = formatter.parse(text);
+      // This way of parsing builds no stack trace for a text that does not fit.
+      ParsePosition position = new ParsePosition(0);
+      if (!(formatter.toFormat().parseObject(text, position) instanceof TemporalAccessor parsed)
+          || position.getIndex() < text.length()) {
+        throw misfit(text);
+      }
       LocalDateTime local = LocalDateTime.of(date(parsed), time(parsed));
       ZoneId written = parsed.query(TemporalQueries.zone());
       if (type.is(Type.Kind.TIMESTAMP_NTZ)) {
@@ -96,9 +132,13 @@ public final class TimeFormat {
       }
       return Times.micros(local.atZone(written != null ? written : zone.id).toInstant());
     } catch (DateTimeException e) {
-      throw new RowFailure(
-          Spelling.quote(text) + " does not fit the pattern " + Spelling.quote(pattern));
+      throw misfit(text);
     }
+  }
+
+  private RowFailure misfit(String text) {
+    return new RowFailure(
+        Spelling.quote(text) + " does not fit the pattern " + Spelling.quote(pattern));
   }
 
   private static LocalDate date(TemporalAccessor parsed) {

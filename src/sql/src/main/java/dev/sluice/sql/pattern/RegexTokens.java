@@ -4,12 +4,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** What one pass over a valid regular expression can tell, without parsing it in full. */
-public final class RegexOutline {
-  /** Matches everywhere, and asks the text its length, which {@link Regex} counts as a step. */
-  private static final String PROBE = "(?=)";
+/** Cuts a valid regular expression where Java does. */
+final class RegexTokens {
+  /**
+   * A character, class, escape, bar, or the opening or close of a group.
+   *
+   * @param gap the comments and spaces before the quantifier
+   * @param tail those after it
+   */
+  record Token(String text, String gap, String quantifier, String tail) {
+    boolean opensGroup() {
+      return text.startsWith("(") && !text.endsWith(")");
+    }
+
+    boolean opensCapture() {
+      return text.startsWith("(") && CAPTURE.matcher(text).matches();
+    }
+  }
 
   private static final Pattern OPENING =
       Pattern.compile("\\((?:\\?(?:<[=!]|<\\w+>|[=!>]|[\\w-]*[:)]))?");
@@ -19,41 +31,30 @@ public final class RegexOutline {
           "\\\\(?:[pPxN]\\{[^}]*}|b\\{g}|k<\\w+>|[pPc].|x..|u....|0[0-7]{1,3}|.)", Pattern.DOTALL);
   private static final Pattern CAPTURE = Pattern.compile("\\((?:\\?<\\w+>)?");
 
-  /** A group of a few plain words, which is neither repeated nor optional. */
-  private static final Pattern WORDS =
-      Pattern.compile("\\((?:\\?:)?([\\w ,@-]++(?:\\|[\\w ,@-]++){0,3})\\)(?![?*+{])");
-
   private static final Pattern QUOTING =
       Pattern.compile("\\\\Q(.*?)(?:\\\\E|\\z)|\\\\.", Pattern.DOTALL);
   private static final Pattern SIGN = Pattern.compile("[\\p{ASCII}&&\\P{Alnum}]");
 
-  private static final Pattern FLAGS = Pattern.compile("\\(\\?[\\w-]+[:)]");
   private static final Pattern COMMENTS_FLAG = Pattern.compile("\\(\\?\\w*x");
   private static final Pattern IGNORED = Pattern.compile("(?:\\s++|#[^\\n\\r]*+)++");
 
-  private static final Pattern PLAIN_START = Pattern.compile("[\\w ,@-]{1,16}(?![?*+{])");
-
   private final String pattern;
   private final boolean comments;
-  private final StringBuilder guarded = new StringBuilder();
-  private final List<List<String>> literals = new ArrayList<>();
-  private final StringBuilder run = new StringBuilder();
   private int at;
-  private int depth;
   private int captures;
 
-  public RegexOutline(String written) {
+  private RegexTokens(String written) {
     pattern = unquoted(written);
     comments = COMMENTS_FLAG.matcher(pattern).find();
-    boolean certain = !FLAGS.matcher(pattern).find();
-    while (at < pattern.length()) {
-      certain &= depth > 0 || pattern.charAt(at) != '|';
-      step();
+  }
+
+  static List<Token> of(String pattern) {
+    RegexTokens reader = new RegexTokens(pattern);
+    List<Token> tokens = new ArrayList<>();
+    while (reader.at < reader.pattern.length()) {
+      tokens.add(reader.next());
     }
-    endRun();
-    if (!certain) {
-      literals.clear();
-    }
+    return tokens;
   }
 
   /** Turns quotations into escapes, as Java does before it reads anything else. */
@@ -71,40 +72,13 @@ public final class RegexOutline {
                             .replaceFirst("^\\d", "\\\\x3$0")));
   }
 
-  /** The same expression, with a probe wherever it could loop without reading a character. */
-  String guarded() {
-    return guarded.toString();
-  }
-
-  /** Choices of text, such that every match contains one text of each choice. */
-  public List<List<String>> literals() {
-    return literals;
-  }
-
-  /** Some ASCII text with which every match starts, wherever the search began. It may be empty. */
-  String opening() {
-    return literals.isEmpty() || pattern.contains("\\G")
-        ? ""
-        : pattern.substring(0, lengthOf(PLAIN_START, 0));
-  }
-
-  private void step() {
+  private Token next() {
     char c = pattern.charAt(at);
     if (c == '(' || c == '|') {
-      Matcher words = WORDS.matcher(pattern).region(at, pattern.length());
-      if (depth == 0 && words.lookingAt()) {
-        literals.add(Stream.of(words.group(1).split("\\|", -1)).map(word -> run + word).toList());
-        run.setLength(0);
-      }
-      String opening = c == '|' ? take(1) : take(OPENING);
-      boolean group = c == '(' && !opening.endsWith(")");
-      depth += group ? 1 : 0;
-      captures += CAPTURE.matcher(opening).matches() ? 1 : 0;
-      guarded.append(opening).append(group ? PROBE : "").append(takeIgnored());
-      endRun();
-      return;
+      Token opening = new Token(c == '|' ? take(1) : take(OPENING), "", "", takeIgnored());
+      captures += opening.opensCapture() ? 1 : 0;
+      return opening;
     }
-    depth -= c == ')' ? 1 : 0;
     String atom =
         switch (c) {
           case '\\' -> take(escapeLength());
@@ -115,25 +89,8 @@ public final class RegexOutline {
         };
     String gap = takeIgnored();
     String quantifier = take(QUANTIFIER);
-    if (atom.isEmpty() && quantifier.isEmpty()) {
-      atom = take(1);
-    }
-    boolean mayBeEmpty = !quantifier.isEmpty() && atom.matches("|[$^]|\\\\[bBAGZzk1-9].*");
-    guarded
-        .append(mayBeEmpty ? "(?:" + PROBE + atom + ")" : atom)
-        .append(gap)
-        .append(quantifier)
-        .append(takeIgnored());
-    boolean escapedSign =
-        c == '\\'
-            && atom.length() == 2
-            && atom.charAt(1) < 128
-            && !Character.isLetterOrDigit(atom.charAt(1));
-    if (depth == 0 && quantifier.isEmpty() && (escapedSign || "\\[{).^$".indexOf(c) < 0)) {
-      run.append(escapedSign ? atom.substring(1) : atom);
-    } else {
-      endRun();
-    }
+    return new Token(
+        atom.isEmpty() && quantifier.isEmpty() ? take(1) : atom, gap, quantifier, takeIgnored());
   }
 
   /** A back reference takes further digits only while a group has the number that they make. */
@@ -162,13 +119,6 @@ public final class RegexOutline {
       }
     } while (nesting > 0 && next < pattern.length());
     return next;
-  }
-
-  private void endRun() {
-    if (!run.isEmpty()) {
-      literals.add(List.of(run.toString()));
-    }
-    run.setLength(0);
   }
 
   private String takeIgnored() {
