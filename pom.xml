@@ -51,6 +51,7 @@
     <sluice.testData>${maven.multiModuleProjectDirectory}/../shared/data</sluice.testData>
     <sluice.testData.required>false</sluice.testData.required>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone.flags>
+    <spark.grammar.version>4.3.0</spark.grammar.version>
   </properties>
 
   <dependencyManagement>

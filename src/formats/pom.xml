@@ -101,4 +101,32 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The tables by which Spark rebases old timestamps, with their licence. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql-api_2.13</artifactId>
+                  <version>${spark.grammar.version}</version>
+                  <includes>julian-gregorian-rebase-micros.json,META-INF/LICENSE,META-INF/NOTICE</includes>
+                  <outputDirectory>${project.build.outputDirectory}/dev/sluice/formats/parquet</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -17,7 +17,6 @@
 
   <properties>
     <module.name>dev.sluice.sql</module.name>
-    <spark.grammar.version>4.3.0</spark.grammar.version>
   </properties>
 
   <dependencies>

@@ -97,7 +97,7 @@ final class Failures {
     String sentence =
         switch (e.holder()) {
           case INPUTS ->
-              "the first record or the footer of each file in %s is read to open it. Give fewer files at once";
+              "opening %s reads the first record or the footer of each file. Give fewer files at once";
           case KEYS -> "the keys in %s are held whole. Use fewer keys";
           case CHUNKS ->
               "each thread holds a piece of %s, with at least one whole row or page. Use fewer --threads";

@@ -83,6 +83,10 @@ final class HybridCalendar {
 
   /** How many seconds rebasing adds to an instant. */
   private long shiftAt(long second) {
+    RebaseTable table = RebaseTable.of(zone.getId());
+    if (table != null && table.covers(second)) {
+      return table.shiftAt(second);
+    }
     long local = second + legacyZone.getOffset(second * 1000) / 1000;
     long day = Math.floorDiv(local, SECONDS_PER_DAY);
     long rebased = local + (rebaseDay(day) - day) * SECONDS_PER_DAY;

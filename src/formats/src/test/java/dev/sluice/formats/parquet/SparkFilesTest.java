@@ -28,11 +28,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Spark 4.3.0 wrote {@link #TIMES} to each file, in the session zone America/New_York: as a DATE, a
  * TIMESTAMP in UTC, a TIMESTAMP_NTZ, and the first two in a list of structs. A file's name tells
- * its {@code outputTimestampType}, and which of the two rebase modes was LEGACY.
+ * its {@code outputTimestampType}, and which of the two rebase modes was LEGACY. The last is from
+ * Asia/Almaty instead, whose offset has changed since Spark made its tables.
  */
 class SparkFilesTest extends FileTestBase {
   static final List<String> FILES =
-      List.of("int96", "legacy-int96", "legacy-dates", "legacy-micros", "legacy-millis");
+      List.of(
+          "int96",
+          "legacy-int96",
+          "legacy-dates",
+          "legacy-micros",
+          "legacy-millis",
+          "legacy-almaty");
 
   private static final List<String> TIMES =
       List.of(
