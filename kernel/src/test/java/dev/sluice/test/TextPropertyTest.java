@@ -94,7 +94,8 @@ class TextPropertyTest extends ArrowTest {
           int length = 64 * (8 + dice.below(60));
           int longest = dice.pick(7, 20, 90);
           Object[] cells = cells(length, _ -> word(dice.below(longest), dice.pick(2, 4), dice));
-          String needle = word(dice.pick(1, 3, 4, 7, 8, 9, 16, 17, 64, 65, 150), 2, dice);
+          String needle =
+              word(dice.pick(1, 3, 4, 7, 8, 9, 16, 17, 23, 24, 25, 64, 65, 150), 2, dice);
           for (int row = length - 1; row >= 0; row -= 1 + dice.below(8)) {
             char[] near = needle.toCharArray();
             near[dice.below(near.length)] ^= (char) dice.below(2);
@@ -107,8 +108,13 @@ class TextPropertyTest extends ArrowTest {
           IntStream.range(0, length)
               .forEach(row -> live.set(row, dice.oneIn(every) || row == length - 1));
           Column x = Column.named("x");
+          List<String> listed = List.of(needle, "", word(1 + dice.below(9), 2, dice));
           Map<Condition, Predicate<String>> tests =
               Map.of(
+                  Condition.in(x, listed.stream().map(Literal::of).toList()),
+                  listed::contains,
+                  Condition.compare(x, Op.LT, Literal.of(needle)),
+                  cell -> cell.compareTo(needle) < 0,
                   Condition.match(x, Kind.CONTAINS, needle),
                   cell -> cell.contains(needle),
                   Condition.match(x, Kind.PREFIX, needle),
@@ -187,6 +193,33 @@ class TextPropertyTest extends ArrowTest {
             live.stream()
                 .filter(row -> cells[row] instanceof String s && oracle.test(s))
                 .toArray());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 8})
+  void findsACodeAmongOthersOfItsLength(int size) {
+    Dice.trials(
+        "codes of " + size,
+        4,
+        dice -> {
+          Object[] cells = cells(2048, _ -> word(size, 2, dice));
+          if (dice.oneIn(2)) {
+            // The lengths still add up, but are not all alike.
+            cells[5] = "";
+            cells[9] = word(2 * size, 2, dice);
+          }
+          String code = word(size, 2, dice);
+          BitSet live = new BitSet();
+          live.set(0, cells.length);
+          try (Table table = new Table(allocator, dice).with("x", dice.pick(TYPES), cells)) {
+            assertKeeps(
+                table,
+                cells,
+                live,
+                Condition.compare(Column.named("x"), Op.EQ, Literal.of(code)),
+                code::equals);
+          }
+        });
   }
 
   @Test

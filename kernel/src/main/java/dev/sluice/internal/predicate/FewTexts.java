@@ -19,8 +19,12 @@ final class FewTexts implements CellTest {
   private final SmallSet fingerprints;
   private final long[] table;
 
-  private FewTexts(SmallSet fingerprints) {
+  /** Whether some text has bytes that are in neither its first word nor its last. */
+  private final boolean hasMiddle;
+
+  private FewTexts(SmallSet fingerprints, boolean hasMiddle) {
     this.fingerprints = fingerprints;
+    this.hasMiddle = hasMiddle;
     table = new long[STRIDE * fingerprints.slots()];
     Arrays.fill(table, -1L);
   }
@@ -40,7 +44,8 @@ final class FewTexts implements CellTest {
     if (set == null || set.size() < keys.length) {
       return null;
     }
-    FewTexts test = new FewTexts(set);
+    FewTexts test =
+        new FewTexts(set, texts.stream().anyMatch(text -> text.length > 2 * Long.BYTES));
     for (int k = 0; k < keys.length; k++) {
       System.arraycopy(entries.get(k), 0, test.table, STRIDE * set.slot(keys[k]), STRIDE);
     }
@@ -56,13 +61,13 @@ final class FewTexts implements CellTest {
     long mask = Bits.lowestBytes(length);
     int lastAt = Math.max(0, length - Long.BYTES);
     long first = data.get(JAVA_LONG_UNALIGNED, start) & mask;
-    long middle = data.get(JAVA_LONG_UNALIGNED, start + (lastAt >> 1)) & mask;
+
     long last = data.get(JAVA_LONG_UNALIGNED, start + lastAt) & mask;
     int at = STRIDE * fingerprints.slot(fingerprint(length, first, last));
-    return Branchless.isZero(
-        (table[at] ^ length)
-            | (table[at + 1] ^ first)
-            | (table[at + 2] ^ middle)
-            | (table[at + 3] ^ last));
+    long differences = (table[at] ^ length) | (table[at + 1] ^ first) | (table[at + 3] ^ last);
+    if (hasMiddle) {
+      differences |= table[at + 2] ^ (data.get(JAVA_LONG_UNALIGNED, start + (lastAt >> 1)) & mask);
+    }
+    return Branchless.isZero(differences);
   }
 }

@@ -47,7 +47,7 @@ class RegistryTest {
   void onlyTheGrammarClassesUseSpark() {
     noClasses()
         .that()
-        .haveNameNotMatching(".*\\.Grammar(Tree)?(\\$.*)?")
+        .haveNameNotMatching(".*\\.parse\\.Grammar[^.]*")
         .and()
         .resideOutsideOfPackage("dev.sluice.sql.grammar")
         .should()

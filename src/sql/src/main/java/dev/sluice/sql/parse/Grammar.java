@@ -22,8 +22,8 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs Spark's generated parser. That is no public API of Spark, so only this class and {@link
- * GrammarTree} may use it.
+ * Runs Spark's generated parser. That is no public API of Spark, so only the classes whose names
+ * start with Grammar may use it.
  */
 public final class Grammar {
   /** How deep brackets and CASEs may nest. The parser's look-ahead recurses on each. */
