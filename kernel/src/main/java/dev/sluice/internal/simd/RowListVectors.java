@@ -11,7 +11,7 @@ public final class RowListVectors {
   private static final short[] POSITIONS = new short[256 * Byte.SIZE];
 
   /** NEON has no scalar population count. */
-  static final byte[] COUNTS = new byte[256];
+  private static final byte[] COUNTS = new byte[256];
 
   static {
     for (int bits = 0; bits < COUNTS.length; bits++) {
