@@ -76,6 +76,7 @@ class RemovedBytesTest extends FileTestBase {
       }
       all.add(encoded(parent(ArrowType.List.INSTANCE, leaves.get(i)), 2, false));
     }
+    all.add(encoded(parent(ArrowType.ListView.INSTANCE, leaves.getFirst()), 2, false));
     return all;
   }
 

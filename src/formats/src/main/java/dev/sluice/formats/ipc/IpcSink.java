@@ -61,10 +61,10 @@ public final class IpcSink implements Sink {
   private final List<Integer> indirect;
 
   /**
-   * A file's ordered dictionaries. An index into one depends on which earlier values any row has,
-   * so the batches are held until the end.
+   * The dictionaries that a file takes whole, and trims at the end: ordered ones, and those of
+   * nested values, which Arrow cannot always append. The batches wait for their final indices.
    */
-  private final Set<Long> ordered = new HashSet<>();
+  private final Set<Long> takenWhole = new HashSet<>();
 
   private final HeldBatches held = new HeldBatches();
 
@@ -98,10 +98,11 @@ public final class IpcSink implements Sink {
         .dictionaries()
         .forEach(
             (id, each) -> {
+              List<Field> inside = each.values().getChildren();
               if (form == Form.FILE
-                  && each.encoding().isOrdered()
-                  && each.values().getChildren().isEmpty()) {
-                ordered.add(id);
+                  && (each.encoding().isOrdered() || !inside.isEmpty())
+                  && inside.stream().noneMatch(f -> usesAny(f, dictionaries.keySet()))) {
+                takenWhole.add(id);
               }
             });
     indirect =
@@ -161,11 +162,11 @@ public final class IpcSink implements Sink {
     @Override
     public void write() throws IOException {
       start();
-      for (long id : ordered) {
+      for (long id : takenWhole) {
         dictionary(id).reserve(batch.dictionaries().lookup(id).getVector());
       }
       updateDictionaries(Objects.requireNonNull(trimmed).dictionaries());
-      if (!ordered.isEmpty()) {
+      if (!takenWhole.isEmpty()) {
         Objects.requireNonNull(rows).remap(IpcSink.this::mapping);
         try (ArrowRecordBatch remapped = rows.toBatch(Compression.NONE)) {
           held.add(remapped);
