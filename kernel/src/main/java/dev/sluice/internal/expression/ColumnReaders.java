@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /**
  * Chooses the reader for a vector, and reads the vectors that are made of others.
@@ -17,6 +18,20 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
  */
 record ColumnReaders(boolean lossless) {
   private static final long MILLIS_PER_DAY = 86_400_000;
+
+  /** Whether a field may hold a time beyond the days of an int or the microseconds of a long. */
+  static boolean canOverflow(Field field) {
+    return switch (Fields.storage(field.getType())) {
+      case ArrowType.Date t -> t.getUnit() == DateUnit.MILLISECOND;
+      case ArrowType.Timestamp t -> isCoarse(t.getUnit());
+      case ArrowType.Duration t -> isCoarse(t.getUnit());
+      default -> field.getChildren().stream().anyMatch(ColumnReaders::canOverflow);
+    };
+  }
+
+  private static boolean isCoarse(TimeUnit unit) {
+    return unit == TimeUnit.SECOND || unit == TimeUnit.MILLISECOND;
+  }
 
   /** A reader of the vector, or of the part of it that the path leads to. */
   ColumnReader of(Values vector, List<Part> path, Type type) {

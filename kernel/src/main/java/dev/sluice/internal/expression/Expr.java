@@ -37,24 +37,16 @@ public sealed interface Expr {
     return false;
   }
 
-  /** Whether computing this may fail in some row. */
+  /** Whether computing this may fail in some row whose columns can be read. */
   default boolean canFail() {
     return switch (this) {
       case Constant constant -> constant.value().failed(0);
       case Input input ->
-          holdsTime(input.type())
-              || input.path().stream()
-                  .anyMatch(part -> part instanceof Part.Element element && element.required());
+          input.path().stream()
+              .anyMatch(part -> part instanceof Part.Element element && element.required());
       case Apply apply ->
           apply.operation().traits().canFail() || arguments().stream().anyMatch(Expr::canFail);
     };
-  }
-
-  /** A time in a coarser unit may lie beyond the microseconds that a long counts. */
-  private static boolean holdsTime(Type type) {
-    return type.isTimestamp()
-        || type.is(Type.Kind.DAY_TIME)
-        || type.children().stream().anyMatch(Expr::holdsTime);
   }
 
   /** About how many nanoseconds a row takes, beyond reading it. */

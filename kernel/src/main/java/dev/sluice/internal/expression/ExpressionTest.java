@@ -7,6 +7,7 @@ import dev.sluice.internal.Bits;
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** A boolean expression, as a leaf of a condition. */
 @SuppressWarnings("serial") // It is the step that travels, and is planned again where it arrives.
@@ -29,8 +30,9 @@ public final class ExpressionTest implements Computation {
     denseShare = test.cost() == 0 ? DENSE_SHARE_IF_FREE : DENSE_SHARE;
   }
 
-  public boolean canFail() {
-    return canFail;
+  /** Whether this may fail in some row, given the decoded fields of its columns. */
+  public boolean canFail(List<Field> fields) {
+    return canFail || fields.stream().anyMatch(ColumnReaders::canOverflow);
   }
 
   @Override

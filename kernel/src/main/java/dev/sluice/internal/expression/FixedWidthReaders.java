@@ -190,8 +190,9 @@ final class FixedWidthReaders {
       long at = first >= 0 ? 16 * first + 16L * i : 16L * listed[i];
       long low = data.get(JAVA_LONG_UNALIGNED, at);
       lanes.set(JAVA_LONG_UNALIGNED, 8L * i, low);
+      long high = data.get(JAVA_LONG_UNALIGNED, at + 8);
       // Asking for a spare bit keeps out the value that marks a wide decimal.
-      lost |= data.get(JAVA_LONG_UNALIGNED, at + 8) ^ (low >> 62);
+      lost |= (high ^ (low >> 63)) | (high ^ (low >> 62));
     }
     return lost == 0;
   }

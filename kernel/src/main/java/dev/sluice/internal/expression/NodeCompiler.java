@@ -22,9 +22,13 @@ final class NodeCompiler {
     }
   }
 
+  /** The table of each takes 128 KB, and a CASE may have thousands of branches. */
+  private static final int MOST_MEMOS = 32;
+
   private final Expr expression;
   private final Map<Expr.Input, Expr.Input> inputs = new HashMap<>();
   private final IdentityHashMap<Expr, Known> parts = new IdentityHashMap<>();
+  private int memos;
 
   NodeCompiler(Expr expression) {
     this.expression = expression;
@@ -67,7 +71,9 @@ final class NodeCompiler {
     Expr.Input input = apply.firstInput();
     // The memo is one more place that reads the column.
     known(input).places++;
-    return new OncePerValue(apply, node, input, shared(input, reading(input)));
+    boolean remembers = memos < MOST_MEMOS && OncePerValue.isWorthRemembering(apply, input);
+    memos += remembers ? 1 : 0;
+    return new OncePerValue(apply.type(), node, input, shared(input, reading(input)), remembers);
   }
 
   private static Node reading(Expr.Input input) {

@@ -21,22 +21,26 @@ final class OncePerValue implements Node {
   private final Expr.Input input;
   private final Node values;
   private final Slots out;
-  private final boolean worthwhile;
+  private final boolean remembers;
   private final Payoff payoff = new Payoff();
   private @Nullable Memo memo;
 
-  OncePerValue(Expr expression, Node node, Expr.Input input, Node values) {
+  OncePerValue(Type type, Node node, Expr.Input input, Node values, boolean remembers) {
     this.node = node;
     this.input = input;
     this.values = values;
-    out = new Slots(expression.type());
+    this.remembers = remembers;
+    out = new Slots(type);
+  }
+
+  /** Whether it may pay to remember an expression's results for a column that is not encoded. */
+  static boolean isWorthRemembering(Expr expression, Expr.Input input) {
     Type type = input.type();
-    worthwhile =
-        input.path().isEmpty()
-            && (type.storage() == Type.Storage.BYTES
-                ? expression.cost() >= LEAST_COST_OF_TEXT
-                : (type.isIntegral() || type.is(Type.Kind.DATE))
-                    && expression.cost() >= LEAST_COST_OF_INTEGERS);
+    return input.path().isEmpty()
+        && (type.storage() == Type.Storage.BYTES
+            ? expression.cost() >= LEAST_COST_OF_TEXT
+            : (type.isIntegral() || type.is(Type.Kind.DATE))
+                && expression.cost() >= LEAST_COST_OF_INTEGERS);
   }
 
   @Override
@@ -46,7 +50,7 @@ final class OncePerValue implements Node {
         && encoded.values().length() <= encoded.length()) {
       return byCode(rows, encoded);
     }
-    if (!worthwhile) {
+    if (!remembers) {
       return node.evaluate(rows);
     }
     // Both ways read the column, so that is not timed.

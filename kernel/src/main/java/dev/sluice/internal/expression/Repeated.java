@@ -9,9 +9,16 @@ public final class Repeated implements Node {
   private final Slots out;
 
   public Repeated(Slots constant) {
-    this.constant = constant;
+    this.constant = constant.children.length == 0 ? constant : copyOf(constant);
     out = new Slots(constant.type);
     out.uniform = true;
+  }
+
+  /** Threads share a constant, and a kernel may pack the elements that it borrows. */
+  private static Slots copyOf(Slots constant) {
+    Slots copy = new Slots(constant.type).reset(1);
+    copy.copy(0, constant, 0);
+    return copy;
   }
 
   /** At least so many slots. */

@@ -75,6 +75,11 @@ public sealed class SlotStates permits Slots {
     return marks;
   }
 
+  final void setPresent(int i) {
+    absent[i / Long.SIZE] &= ~(1L << i);
+    failed[i / Long.SIZE] &= ~(1L << i);
+  }
+
   public final void setNull(int i) {
     setNulls(i / Long.SIZE, 1L << i);
   }
@@ -98,7 +103,7 @@ public sealed class SlotStates permits Slots {
   }
 
   /** Takes over a slot that is NULL or has failed. */
-  public final void setAbsent(int i, SlotStates source, int j) {
+  final void setAbsent(int i, SlotStates source, int j) {
     if (source.failed(j)) {
       fail(i, source.reasons[j]);
     } else {

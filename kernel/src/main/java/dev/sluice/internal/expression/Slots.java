@@ -114,6 +114,9 @@ public final class Slots extends SlotStates {
 
   /** Adds a slot, and returns its index. */
   int add() {
+    // What was derived from the earlier slots does not cover this one.
+    lanes.clear();
+    ascii = null;
     if (count == capacity) {
       grow(Math.max(4, 2 * count));
     }
@@ -282,7 +285,7 @@ public final class Slots extends SlotStates {
     children = source.children;
   }
 
-  /** Sets a slot to a copy of another's, whatever its state. The source must be unpacked. */
+  /** Sets a present slot to a copy of any slot of an unpacked block. */
   public void copy(int i, Slots source, int j) {
     if (!source.has(j)) {
       setAbsent(i, source, j);
@@ -309,6 +312,7 @@ public final class Slots extends SlotStates {
       }
       case STRUCT -> {
         for (int field = 0; field < children.length; field++) {
+          children[field].setPresent(i);
           children[field].copy(i, source.children[field], j);
         }
       }

@@ -42,8 +42,9 @@ public enum Arithmetic {
         right instanceof Expr.Constant known && known.isPresent() ? known.value() : null;
     if (left.type().is(Type.Kind.DECIMAL)) {
       Kernel kernel = DecimalArithmetic.kernel(this, left.type(), right.type(), result);
-      // Only a result whose precision was capped lacks room for some values.
-      boolean total = result.is(Type.Kind.DECIMAL) && result.precision() < Type.MAX_PRECISION;
+      // A result lacks room only if its precision was capped, or PMOD adds a larger divisor.
+      boolean total =
+          this != PMOD && result.is(Type.Kind.DECIMAL) && result.precision() < Type.MAX_PRECISION;
       return Kernel.of(
           kernel
               .traits()

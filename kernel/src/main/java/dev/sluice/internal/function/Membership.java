@@ -14,11 +14,27 @@ import dev.sluice.internal.expression.Utf8;
 import dev.sluice.internal.expression.ValueSet;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Tests whether a value is among some constants of its type. If one is NULL, no row is FALSE. */
-public record Membership(List<Expr.Constant> items) implements Operation.Factory {
+public final class Membership implements Operation.Factory {
   /** Trying this many beats hashing, as no branch depends on the data. */
   private static final int MOST_TRIED = 8;
+
+  private final List<Expr.Constant> items;
+  private final List<Slots> present;
+
+  /** All nodes share it, as a test may be copied into each branch of a CASE. */
+  private @Nullable ValueSet set;
+
+  public Membership(List<Expr.Constant> items) {
+    this.items = items;
+    present = items.stream().map(Expr.Constant::value).filter(value -> value.has(0)).toList();
+  }
+
+  public List<Expr.Constant> items() {
+    return items;
+  }
 
   public Operation operation() {
     return new Operation(
@@ -29,9 +45,7 @@ public record Membership(List<Expr.Constant> items) implements Operation.Factory
 
   @Override
   public Node create(Type type, Node[] arguments) {
-    List<Slots> present =
-        items.stream().map(Expr.Constant::value).filter(value -> value.has(0)).toList();
-    Kernel probe = probe(present);
+    Kernel probe = probe();
     Kernel kernel =
         (in, out) -> {
           probe.apply(in, out);
@@ -42,23 +56,30 @@ public record Membership(List<Expr.Constant> items) implements Operation.Factory
     return Operation.of(Traits.FREE, () -> kernel, true).nodes().create(type, arguments);
   }
 
-  private Kernel probe(List<Slots> constants) {
+  private Kernel probe() {
     Type type = items.getFirst().type();
-    if (constants.size() <= (type.storage().isPacked() ? MOST_TRIED : 1)) {
-      return tryingEach(constants);
-    } else if (constants.size() <= MOST_TRIED
+    if (present.size() <= (type.storage().isPacked() ? MOST_TRIED : 1)) {
+      return tryingEach(present);
+    } else if (present.size() <= MOST_TRIED
         && type.storage() == Type.Storage.BYTES
-        && constants.stream().allMatch(text -> text.length(0) <= Utf8.LONGEST_SHORT)) {
-      long[] keys = constants.stream().mapToLong(text -> Utf8.shortKey(text, 0)).toArray();
+        && present.stream().allMatch(text -> text.length(0) <= Utf8.LONGEST_SHORT)) {
+      long[] keys = present.stream().mapToLong(text -> Utf8.shortKey(text, 0)).toArray();
       return Kernel.testing((in, i) -> isAmong(Utf8.shortKey(in[0], i), keys));
     }
-    Slots members = new Slots(type).reset(constants.size());
-    for (int k = 0; k < members.count; k++) {
-      members.copy(k, constants.get(k), 0);
-    }
-    ValueSet set = ValueSet.of(members);
-    Kernel lookUp = Kernel.testing((in, i) -> set.contains(in[0], i));
+    ValueSet members = set();
+    Kernel lookUp = Kernel.testing((in, i) -> members.contains(in[0], i));
     return (in, out) -> lookUp.apply(new Slots[] {in[0].unpacked()}, out);
+  }
+
+  private synchronized ValueSet set() {
+    if (set == null) {
+      Slots members = new Slots(items.getFirst().type()).reset(present.size());
+      for (int k = 0; k < members.count; k++) {
+        members.copy(k, present.get(k), 0);
+      }
+      set = ValueSet.of(members);
+    }
+    return set;
   }
 
   private static Kernel tryingEach(List<Slots> constants) {

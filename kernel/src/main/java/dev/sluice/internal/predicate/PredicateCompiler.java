@@ -63,15 +63,15 @@ public final class PredicateCompiler {
     return new Junction.Term(compile(term), canFail(term));
   }
 
-  private static boolean canFail(Condition condition) {
+  private boolean canFail(Condition condition) {
     return switch (condition) {
-      case Condition.And c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
-      case Condition.Or c -> c.terms().stream().anyMatch(PredicateCompiler::canFail);
+      case Condition.And c -> c.terms().stream().anyMatch(this::canFail);
+      case Condition.Or c -> c.terms().stream().anyMatch(this::canFail);
       case Condition.Not c -> canFail(c.term());
-      case Condition.Computed(FieldTest test) -> test.whole().canFail();
+      case Condition.Computed(FieldTest test) -> test.whole().canFail(fields(test));
       case Condition.Computed c ->
           c.computation() instanceof ExpressionTest test
-              ? test.canFail()
+              ? test.canFail(fields(test))
               : !(c.computation() instanceof CaselessAffix);
       case Condition.InKeys _ -> true;
       case Condition.Compare _,
@@ -188,6 +188,10 @@ public final class PredicateCompiler {
   private ColumnTests tests(Column column) {
     int index = names.indexOf(column);
     return new ColumnTests(index, names.field(index));
+  }
+
+  private List<Field> fields(Computation computation) {
+    return indices(computation.columns()).stream().map(names::field).toList();
   }
 
   private List<Integer> indices(List<Column> columns) {

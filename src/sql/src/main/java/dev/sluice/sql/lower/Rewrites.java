@@ -22,6 +22,9 @@ final class Rewrites {
   /** Far more than the three roundings of a quotient of doubles can add up to. */
   private static final double RELATIVE_ERROR = 1e-12;
 
+  /** A rewritten comparison may repeat its operands, so nested ones would multiply without this. */
+  private static final int LARGEST_COMPARISON = 64;
+
   private final Call call;
 
   /** A part that stands in several places stays one, so that it is computed once. */
@@ -49,6 +52,7 @@ final class Rewrites {
 
   private Expr rewrite(Expr.Apply test) {
     boolean comparison = COMPARISONS.contains(test.name());
+    boolean rewritable = comparison && test.size() <= LARGEST_COMPARISON;
     if ((comparison || OTHER_TESTS.contains(test.name()))
         && test.arguments().getFirst() instanceof Expr.Apply subject
         && test.arguments().stream()
@@ -56,11 +60,11 @@ final class Rewrites {
             .allMatch(each -> each instanceof Constant known && known.isPresent())) {
       if (subject.is("CASE") && subject.type().is(Kind.STRING)) {
         return inBranches(test, subject);
-      } else if (comparison && isLongQuotient(subject)) {
+      } else if (rewritable && isLongQuotient(subject)) {
         return estimated(test, subject);
       }
     }
-    return comparison ? Thresholds.rewrite(test, call) : test;
+    return rewritable ? Thresholds.rewrite(test, call) : test;
   }
 
   /** {@code if(p, a, b) = 'x'} becomes {@code if(p, a = 'x', b = 'x')}, which copies no text. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Expr.Constant;
+import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.function.Bisection;
 import dev.sluice.sql.functions.Call;
 import java.util.Map;
@@ -19,16 +20,15 @@ final class Thresholds {
 
   private Thresholds() {}
 
-  /** The test itself, if it is no such comparison. */
+  /** Takes any comparison, and returns it as it is if it has no threshold. */
   static Expr rewrite(Expr.Apply test, Call call) {
-    if (!MIRRORS.containsKey(test.name())) {
-      return test;
-    }
     boolean mirrored = test.arguments().getFirst() instanceof Constant;
     Expr subject = test.arguments().get(mirrored ? 1 : 0);
     Expr operand = subject;
+    Expr user = test;
     // The kernel's own tests see through casts that change no value.
-    while (ColumnConditions.column(subject) == null && ascends(operand)) {
+    while (ColumnConditions.column(subject) == null && ascends(operand, user)) {
+      user = operand;
       operand = operand.arguments().getFirst();
     }
     if (operand.size() == subject.size()
@@ -48,9 +48,12 @@ final class Thresholds {
     return operator.equals("=") ? call.invoke("AND", from, call.invoke("<", operand, after)) : from;
   }
 
-  private static boolean ascends(Expr expression) {
+  /** A threshold would hide a failure. Only the date of an instant needs no clock time. */
+  private static boolean ascends(Expr expression, Expr user) {
     return expression instanceof Expr.Apply apply
         && apply.operation().traits().ascends()
+        && (!apply.operation().traits().canFail()
+            || (apply.is("CAST") && user.type().is(Type.Kind.DATE)))
         && Bisection.canSearch(apply.arguments().getFirst().type())
         && apply.arguments().stream().skip(1).allMatch(Constant.class::isInstance);
   }
