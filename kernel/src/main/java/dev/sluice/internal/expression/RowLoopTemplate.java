@@ -1,5 +1,7 @@
 package dev.sluice.internal.expression;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.DateTimeException;
 
 /** The {@link RowLoops} that each function gets a copy of. */
@@ -12,7 +14,8 @@ final class RowLoopTemplate implements RowLoops {
         try {
           kernel.apply(in, out, i);
         } catch (RowFailure | ArithmeticException | DateTimeException e) {
-          out.fail(i, String.valueOf(e.getMessage()));
+          // Where exact arithmetic overflows often, C2 throws an exception with no message.
+          out.fail(i, requireNonNullElse(e.getMessage(), "long overflow"));
         }
       }
     }

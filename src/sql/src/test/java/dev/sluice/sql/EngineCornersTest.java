@@ -8,10 +8,16 @@ import com.sun.management.ThreadMXBean;
 import dev.sluice.BoundFilter;
 import dev.sluice.DataException;
 import dev.sluice.Filter;
+import dev.sluice.internal.expression.Expr;
+import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Operation;
+import dev.sluice.internal.expression.Program;
+import dev.sluice.internal.expression.Type;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.DateMilliVector;
@@ -120,6 +126,17 @@ class EngineCornersTest extends TableFixture {
         .isInstanceOf(DataException.class);
     Filter byDate = Filter.of(SparkSql.step("year(t) > 2024", ZoneOffset.ofHours(3)));
     assertThat(byDate.select(table()).count()).isOne();
+  }
+
+  @Test
+  void anOverflowHasAReasonEvenIfTheJitDropsItsMessage() {
+    Kernel overflowing =
+        Kernel.perRow(
+            (_, _, _) -> {
+              throw new ArithmeticException();
+            });
+    Expr call = Expr.Apply.of("f", Type.BIGINT, List.of(), Operation.of(overflowing, true));
+    assertThat(Program.valueOf(call).reason(0)).isEqualTo("long overflow");
   }
 
   @Test
