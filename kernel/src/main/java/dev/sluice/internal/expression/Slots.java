@@ -273,6 +273,18 @@ public final class Slots extends SlotStates {
     return slot;
   }
 
+  /** As {@link #addElement}, for so many that are no structs. It returns the index of the first. */
+  public int addElements(int i, int added) {
+    Slots items = elements();
+    int first = items.count;
+    if (first + added > items.capacity) {
+      items.grow(2 * (first + added));
+    }
+    items.count += added;
+    ends[i] = items.count;
+    return first;
+  }
+
   public void appendElement(int i, Slots source, int j) {
     elements().copy(addElement(i), source, j);
   }

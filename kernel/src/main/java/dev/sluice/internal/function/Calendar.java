@@ -124,9 +124,10 @@ public final class Calendar {
   /** The day of a date, or {@link Lanewise#UNSURE} if there is no such date. */
   public static long day(long year, long month, long dayOfMonth) {
     long months = 12 * year + month - 1;
-    long day = firstDay(months) + dayOfMonth - 1;
-    return month >= 1 && month <= 12 && dayOfMonth >= 1 && day < firstDay(months + 1)
-        ? day
-        : Lanewise.UNSURE;
+    long inEra = months - 12 * FIRST_YEAR;
+    boolean tabled = inEra >= 0 && inEra < MONTHS_IN_ERA - 1;
+    long day = (tabled ? FIRST_DAY + MONTH_STARTS[(int) inEra] : firstDay(months)) + dayOfMonth - 1;
+    long next = tabled ? FIRST_DAY + MONTH_STARTS[(int) inEra + 1] : firstDay(months + 1);
+    return month >= 1 && month <= 12 && dayOfMonth >= 1 && day < next ? day : Lanewise.UNSURE;
   }
 }

@@ -33,6 +33,12 @@ final class Backtracker implements Matches {
   /** For each step that takes characters, the ASCII ones. */
   private final boolean[][] ascii;
 
+  /** For each step that takes any number, the bytes before which it is worth stopping. */
+  private final boolean[][] stops;
+
+  /** A step that takes any number of what every match starts with, or -1. */
+  private final int leadingRun;
+
   private final int[] bounds;
 
   /** Which of the bounds belong to this match. */
@@ -51,15 +57,15 @@ final class Backtracker implements Matches {
 
   private int window;
 
-  /** Where the text has been copied to, for its parts to share, or -1. */
-  private int copy;
-
   Backtracker(Nfa nfa) {
     this.nfa = nfa;
     steps = nfa.steps.toArray(Nfa.Step[]::new);
     opening = new Opening(nfa);
     ascii = new boolean[steps.length][];
+    stops = new boolean[steps.length][];
+    leadingRun = nfa.leadingRun();
     for (int k = 0; k < steps.length; k++) {
+      stops[k] = steps[k] instanceof Nfa.TakeAll all ? nfa.firstBytes(all.next()) : new boolean[0];
       CharacterSet set = Nfa.setOf(steps[k]);
       ascii[k] = set == null ? new boolean[0] : set.asciiTable();
     }
@@ -75,7 +81,6 @@ final class Backtracker implements Matches {
     from = start;
     window = start - opening.reach();
     places = 0;
-    copy = -1;
     return Utf8.isAscii(texts) || Chars.fill(bytes, start, end);
   }
 
@@ -88,6 +93,9 @@ final class Backtracker implements Matches {
         bounds[0] = at;
         bounds[1] = stop;
         return true;
+      } else if (leadingRun >= 0 && steps[leadingRun] instanceof Nfa.TakeAll run) {
+        // A later start within the run has only ways that have just failed.
+        from = Math.max(from, takeAll(leadingRun, run.set(), at));
       }
     }
     return false;
@@ -140,7 +148,8 @@ final class Backtracker implements Matches {
         }
         case Nfa.TakeAll(CharacterSet set, int next) -> {
           for (int far = takeAll(step, set, at); far > at; far = Utf8.previous(bytes, at, far)) {
-            int stop = match(next, far, saved, depth + 1);
+            boolean viable = far == end || stops[step][bytes[far] & 0xFF];
+            int stop = viable ? match(next, far, saved, depth + 1) : NO_MATCH;
             if (stop != NO_MATCH) {
               return stop;
             }
@@ -239,11 +248,22 @@ final class Backtracker implements Matches {
   }
 
   @Override
-  public void setPart(Slots out, int i, int first, int last) {
-    if (copy < 0) {
-      copy = out.reserve(end - start);
-      Utf8.copy(bytes, start, out.bytes, copy, end - start);
+  public void findGaps(Gaps gaps, int matches) {
+    if (!opening.isWhole || opening.width == 0) {
+      Matches.super.findGaps(gaps, matches);
+      return;
     }
-    out.setRange(i, copy + first, copy + last);
+    gaps.clear();
+    for (int at = start; at < end && gaps.count() <= matches; ) {
+      gaps.addMatches(at - start, opening.places(bytes, at, end), opening.width);
+      at = Math.max(at + opening.reach(), start + gaps.start(gaps.count() - 1));
+    }
+  }
+
+  @Override
+  public void setGaps(Gaps gaps, int first, Slots out, int slot) {
+    int copy = out.reserve(end - start);
+    Utf8.copy(bytes, start, out.bytes, copy, end - start);
+    gaps.setRanges(first, copy, out, slot);
   }
 }

@@ -21,10 +21,20 @@ interface Matches {
   /** Appends a part of the text to the one that was last begun. */
   void appendTo(Slots out, int i, int start, int end);
 
-  /** Sets a text to one of many parts of this one. */
-  default void setPart(Slots out, int i, int start, int end) {
-    out.begin(i);
-    appendTo(out, i, start, end);
+  /** Notes what lies around the matches, or at least around the first so many. */
+  default void findGaps(Gaps gaps, int matches) {
+    gaps.clear();
+    while (gaps.count() <= matches && find()) {
+      gaps.addMatch(start(0), end(0));
+    }
+  }
+
+  /** Sets some texts, from {@code slot} on, to the gaps from {@code first} on. */
+  default void setGaps(Gaps gaps, int first, Slots out, int slot) {
+    for (int gap = first; gap < gaps.count(); gap++) {
+      out.begin(slot + gap - first);
+      appendTo(out, slot + gap - first, gaps.start(gap), gaps.end(gap));
+    }
   }
 
   default void appendGroup(Slots out, int i, int group) {

@@ -1,5 +1,6 @@
 package dev.sluice.sql.pattern;
 
+import java.util.Arrays;
 import dev.sluice.sql.pattern.RegexTree.Capture;
 import dev.sluice.sql.pattern.RegexTree.Choice;
 import dev.sluice.sql.pattern.RegexTree.Irregular;
@@ -152,6 +153,35 @@ final class Nfa {
       }
     }
     return moved;
+  }
+
+  /** The bytes that a way from a step may meet first, and all those beyond ASCII. */
+  boolean[] firstBytes(int step) {
+    BitSet from = new BitSet();
+    from.set(step);
+    BitSet closure = closure(from, _ -> true);
+    boolean[] first = new boolean[1 << Byte.SIZE];
+    Arrays.fill(first, accepts(closure) ? 0 : Byte.MAX_VALUE + 1, first.length, true);
+    for (int at = closure.nextSetBit(0); at >= 0; at = closure.nextSetBit(at + 1)) {
+      CharacterSet set = setOf(steps.get(at));
+      for (int c = 0; set != null && c <= Byte.MAX_VALUE; c++) {
+        first[c] = first[c] || set.contains(c);
+      }
+    }
+    return first;
+  }
+
+  /** The {@link TakeAll} of an expression that opens as {@code x*} or {@code (x+)} do, or -1. */
+  int leadingRun() {
+    int at = start;
+    while (steps.get(at) instanceof Save save) {
+      at = save.next();
+    }
+    CharacterSet first = setOf(steps.get(at));
+    while (steps.get(at) instanceof Take take && take.set().equals(first)) {
+      at = take.next();
+    }
+    return steps.get(at) instanceof TakeAll all && all.set().equals(first) ? at : -1;
   }
 
   static boolean accepts(BitSet closure) {

@@ -20,6 +20,7 @@ public final class Regex {
   /** Java may keep what a group took in a round of a repeat that it went back on. */
   private final boolean repeatsGroup;
 
+  private final Gaps gaps = new Gaps();
   private final Slots lastReplacement = new Slots(Type.STRING);
   private @Nullable Replacement replacement;
 
@@ -69,12 +70,9 @@ public final class Regex {
     }
   }
 
-  private static int count(Matches matches) {
-    int count = 0;
-    while (matches.find()) {
-      count++;
-    }
-    return count;
+  private int count(Matches matches) {
+    matches.findGaps(gaps, Integer.MAX_VALUE);
+    return gaps.count() - 1;
   }
 
   public void extract(Slots[] in, Slots out, int i) {
@@ -139,17 +137,13 @@ public final class Regex {
     }
   }
 
-  private static void split(Matches matches, int limit, Slots out, int i) {
-    Slots parts = out.elements();
+  private void split(Matches matches, int limit, Slots out, int i) {
+    matches.findGaps(gaps, limit);
+    // An empty match at the start makes no empty part.
+    int first = gaps.count() > 1 && gaps.start(1) == 0 ? 1 : 0;
+    gaps.close((long) limit + first, matches.length());
     out.begin(i);
-    int from = 0;
-    while (out.length(i) + 1 < limit && matches.find()) {
-      if (matches.end(0) > 0) {
-        matches.setPart(parts, out.addElement(i), from, matches.start(0));
-        from = matches.end(0);
-      }
-    }
-    matches.setPart(parts, out.addElement(i), from, matches.length());
+    matches.setGaps(gaps, first, out.elements(), out.addElements(i, gaps.count() - first));
   }
 
   /** An empty pattern splits between characters, with no empty part after the last. */
@@ -170,7 +164,9 @@ public final class Regex {
     Replacement simple = own == null ? null : replacement(in[2], i);
     if (simple != null
         && matches(in[0], i, out, simple.hasGroups()) instanceof Backtracker matches
-        && replace(matches, simple, out, i)) {
+        && (simple.hasGroups()
+            ? replace(matches, simple, out, i)
+            : replace(matches, simple.text(), in[0], out, i))) {
       return;
     }
     if (occursIn(in[0], i, out)) {
@@ -189,6 +185,20 @@ public final class Regex {
   }
 
   /** Returns false if it gives up, or if the result grows so that Java may refuse it. */
+  private boolean replace(Backtracker matches, byte[] replacement, Slots texts, Slots out, int i) {
+    try {
+      matches.findGaps(gaps, Integer.MAX_VALUE);
+    } catch (GaveUp e) {
+      return false;
+    }
+    gaps.close(Integer.MAX_VALUE, matches.length());
+    boolean fits = (long) gaps.count() * replacement.length <= TextEdits.MAX_VALUE_BYTES;
+    if (fits) {
+      gaps.join(texts.bytes, texts.starts[i], replacement, out, i);
+    }
+    return fits;
+  }
+
   private static boolean replace(Backtracker matches, Replacement replacement, Slots out, int i) {
     out.begin(i);
     int from = 0;

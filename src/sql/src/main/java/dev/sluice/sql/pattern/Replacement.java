@@ -49,6 +49,11 @@ final class Replacement {
     return groups.length > 0;
   }
 
+  /** All of one that has no groups. */
+  byte[] text() {
+    return texts[0];
+  }
+
   void appendTo(Slots out, int i, Matches match) {
     for (int k = 0; k < texts.length; k++) {
       if (texts[k].length > 0) {
