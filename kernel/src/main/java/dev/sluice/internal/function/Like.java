@@ -23,6 +23,9 @@ public final class Like {
   /** The search for a piece up to this long takes few enough steps for each byte of a text. */
   private static final int LONGEST_UNCOUNTED = 64;
 
+  /** A search runs on through the next rows, but not far, as they may have another pattern. */
+  private static final int LOOK_AHEAD = 512;
+
   private final Piece[] pieces;
   private final Piece first;
   private final Piece last;
@@ -121,10 +124,11 @@ public final class Like {
 
     private final long literal;
 
-    /** The first occurrence in a block's bytes from some offset on, which answers for many rows. */
+    /** Its first occurrence in a stretch of a block's bytes, or -1. That answers for many rows. */
     private long block = -1;
 
     private int soughtFrom;
+    private int soughtTo;
     private int found;
 
     Piece(byte[] bytes) {
@@ -146,14 +150,13 @@ public final class Like {
       if (wild) {
         return findWild(texts.bytes, from, end);
       }
-      if (generation != block || found < from) {
-        int at = Utf8.indexOf(texts.bytes, from, Math.max(end, texts.byteCount), text, 0);
-        found = at < 0 ? Integer.MAX_VALUE : at;
-        soughtFrom = from;
+      if (generation != block || from < soughtFrom || (found < 0 ? end > soughtTo : found < from)) {
         block = generation;
+        soughtFrom = from;
+        soughtTo = Math.max(end, Math.min(from + LOOK_AHEAD, texts.byteCount));
+        found = Utf8.indexOf(texts.bytes, from, soughtTo, text, 0);
       }
-      int at = from >= soughtFrom ? found : Utf8.indexOf(texts.bytes, from, end, text, 0);
-      return at >= 0 && at <= end - length ? at + length : -1;
+      return found >= 0 && found <= end - length ? found + length : -1;
     }
 
     private int findWild(byte[] bytes, int from, int end) {

@@ -62,7 +62,9 @@ final class Gaps {
     bounds[2 * count - 1] = length;
   }
 
-  /** Sets some texts, from {@code slot} on, to those from {@code first} on, of a text at an offset. */
+  /**
+   * Sets some texts, from {@code slot} on, to those from {@code first} on, of a text at an offset.
+   */
   void setRanges(int first, int offset, Slots out, int slot) {
     for (int gap = first, last = count; gap < last; gap++) {
       out.setRange(slot + gap - first, offset + start(gap), offset + end(gap));

@@ -1,12 +1,12 @@
 package dev.sluice.sql.pattern;
 
-import java.util.Arrays;
 import dev.sluice.sql.pattern.RegexTree.Capture;
 import dev.sluice.sql.pattern.RegexTree.Choice;
 import dev.sluice.sql.pattern.RegexTree.Irregular;
 import dev.sluice.sql.pattern.RegexTree.Repeat;
 import dev.sluice.sql.pattern.RegexTree.Sequence;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
