@@ -228,7 +228,7 @@ class BadInputTest extends TableFixture {
     assertThat(kept("s RLIKE '.*[bc]'")).isEmpty();
     assertThat(kept("s RLIKE '^(a|b|cd)+$'")).containsExactly(0);
     // The emoji leaves the text to Java, which runs out of steps.
-    assertThat(kept("'😀' || s RLIKE '^(.*a){25}[bc]'")).isEmpty();
+    assertThat(kept("'😀' || left(s, 50) RLIKE '^(.*a){25}[bc]'")).isEmpty();
     assertThatThrownBy(() -> kept("s RLIKE '^(a|b|cd)*$(?!x)'"))
         .isInstanceOf(DataException.class)
         .hasMessageContaining("repeats a group");
