@@ -14,8 +14,7 @@ final class RowLoopTemplate implements RowLoops {
         try {
           kernel.apply(in, out, i);
         } catch (RowFailure | ArithmeticException | DateTimeException e) {
-          // Where exact arithmetic overflows often, C2 throws an exception with no message.
-          out.fail(i, requireNonNullElse(e.getMessage(), "long overflow"));
+          out.fail(i, reason(e));
         }
       }
     }
@@ -29,7 +28,7 @@ final class RowLoopTemplate implements RowLoops {
         try {
           kernel.apply(prepared, in, out, i);
         } catch (RowFailure | ArithmeticException | DateTimeException e) {
-          out.fail(i, String.valueOf(e.getMessage()));
+          out.fail(i, reason(e));
         }
       }
     }
@@ -45,10 +44,15 @@ final class RowLoopTemplate implements RowLoops {
         try {
           word |= (test.holds(in, i) ? 1L : 0L) << i;
         } catch (RowFailure e) {
-          out.fail(i, String.valueOf(e.getMessage()));
+          out.fail(i, reason(e));
         }
       }
       truths[w] = word;
     }
+  }
+
+  /** Where exact arithmetic overflows often, C2 throws an exception with no message. */
+  private static String reason(RuntimeException failure) {
+    return requireNonNullElse(failure.getMessage(), "long overflow");
   }
 }
