@@ -6,6 +6,7 @@ import dev.sluice.internal.TextBuffer;
 import dev.sluice.internal.expression.Digits;
 import dev.sluice.internal.expression.Divisor;
 import dev.sluice.internal.expression.Slots;
+import dev.sluice.internal.expression.Times;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.function.Calendar;
 import dev.sluice.internal.function.Rounding;
@@ -14,6 +15,7 @@ import dev.sluice.test.support.Dice;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.IsoFields;
 import java.time.zone.ZoneOffsetTransition;
@@ -110,6 +112,11 @@ class LaneArithmeticTest {
             .isEqualTo(change.getOffsetBefore().getTotalSeconds() * 1_000_000L);
         assertThat(zone.toLocal(at) - at)
             .isEqualTo(change.getOffsetAfter().getTotalSeconds() * 1_000_000L);
+        for (int hours = -50; hours <= 50; hours++) {
+          LocalDateTime local = change.getDateTimeBefore().plusHours(hours);
+          assertThat(zone.toInstant(Times.micros(local)))
+              .isEqualTo(Times.micros(local.atZone(id).toInstant()));
+        }
       }
     }
   }

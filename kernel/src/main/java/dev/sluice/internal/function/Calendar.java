@@ -1,6 +1,7 @@
 package dev.sluice.internal.function;
 
 import dev.sluice.internal.expression.Lanewise;
+import dev.sluice.internal.expression.Times;
 import java.time.LocalDate;
 
 /**
@@ -129,5 +130,15 @@ public final class Calendar {
     long day = (tabled ? FIRST_DAY + MONTH_STARTS[(int) inEra] : firstDay(months)) + dayOfMonth - 1;
     long next = tabled ? FIRST_DAY + MONTH_STARTS[(int) inEra + 1] : firstDay(months + 1);
     return month >= 1 && month <= 12 && dayOfMonth >= 1 && day < next ? day : Lanewise.UNSURE;
+  }
+
+  /** The same for a clock time in microseconds, or {@link Lanewise#UNSURE} if that overflows. */
+  public static long timePlusMonths(long local, long months) {
+    long day = Times.day(local);
+    long midnight =
+        months == (int) months
+            ? Lanewise.product(plusMonths(day, months), Times.DAY)
+            : Lanewise.UNSURE;
+    return midnight == Lanewise.UNSURE ? midnight : Lanewise.sum(midnight, local - day * Times.DAY);
   }
 }

@@ -65,6 +65,12 @@ public final class Zone {
     return Math.addExact(instant, offsetAt(instant));
   }
 
+  /** The day of an instant, even if its clock time overflows. */
+  public long dayOf(long instant) {
+    long day = Times.day(instant);
+    return day + Times.day(instant - day * Times.DAY + offsetAt(instant));
+  }
+
   /** From instants to clock times. */
   public Kernel toLocal() {
     if (fixed && fixedOffset == 0) {
@@ -85,6 +91,32 @@ public final class Zone {
             ? Lanewise.SAME.ascending()
             : Lanewise.integers((local, _) -> Lanewise.difference(local, fixedOffset))
                 .orElse(exact);
+  }
+
+  /**
+   * An instant some months later, in a fixed zone, or {@link Lanewise#UNSURE} if that overflows.
+   */
+  public long plusMonths(long instant, long months) {
+    long local = Lanewise.sum(instant, fixedOffset);
+    long later = local == Lanewise.UNSURE ? local : Calendar.timePlusMonths(local, months);
+    return later == Lanewise.UNSURE ? later : Lanewise.difference(later, fixedOffset);
+  }
+
+  /**
+   * The offset of a clock time. Most lie far from a change, and have that of any instant near them.
+   */
+  private long offsetOfClockTime(long local) {
+    long index = (local - Times.DAY) >> STRETCH_BITS;
+    long offset = offsetAt(local - Times.DAY);
+    Stretch stretch = stretches[(int) index & (stretches.length - 1)];
+    boolean steady =
+        stretch != null
+            && stretch.index() == index
+            && (local + Times.DAY) >> STRETCH_BITS == index
+            && (stretch.change() <= local - Times.DAY || stretch.change() > local + Times.DAY);
+    return steady
+        ? offset
+        : rules.getOffset(Times.dateTime(local)).getTotalSeconds() * Times.SECOND;
   }
 
   private long offsetAt(long instant) {
@@ -124,11 +156,7 @@ public final class Zone {
 
   /** A time in a gap moves forward, and one that occurs twice is the earlier. */
   public long toInstant(long local) {
-    return Math.subtractExact(
-        local,
-        fixed
-            ? fixedOffset
-            : rules.getOffset(Times.dateTime(local)).getTotalSeconds() * Times.SECOND);
+    return Math.subtractExact(local, fixed ? fixedOffset : offsetOfClockTime(local));
   }
 
   public long startOf(long day) {

@@ -30,9 +30,13 @@ final class ArithmeticOperators {
     Expr b = operands.getLast();
     if (a.type().is(Kind.DECIMAL) && b.type().is(Kind.DECIMAL)) {
       Type result = Decimals.resultType(operator, a.type(), b.type());
-      boolean sum = operator == Arithmetic.ADD || operator == Arithmetic.SUBTRACT;
+      boolean atOneScale = operator != Arithmetic.MULTIPLY && operator != Arithmetic.DIVIDE;
       return apply(
-          operator, call, result, sum ? aligned(call, a, b) : a, sum ? aligned(call, b, a) : b);
+          operator,
+          call,
+          result,
+          atOneScale ? aligned(call, a, b) : a,
+          atOneScale ? aligned(call, b, a) : b);
     }
     Type common = Coercion.wider(a.type(), b.type());
     if (common == null

@@ -96,14 +96,12 @@ final class TimeArithmetic {
                 b.is(Kind.YEAR_MONTH)
                     ? plusMonths(zone, in[0].longs[i], in[1].longs[i])
                     : plusDayTime(zone, in[0].longs[i], in[1].longs[i]);
+    Lanewise lanes =
+        b.is(Kind.YEAR_MONTH)
+            ? Lanewise.integers(zone::plusMonths)
+            : Lanewise.integers(Lanewise::sum).by(Instruction.ADD);
     Expr sum =
-        call.strict(
-            start.type(),
-            zone.isFixed() && b.is(Kind.DAY_TIME)
-                ? Lanewise.integers(Lanewise::sum).by(Instruction.ADD).orElse(exact)
-                : exact,
-            start,
-            amount);
+        call.strict(start.type(), zone.isFixed() ? lanes.orElse(exact) : exact, start, amount);
     return a.is(Kind.STRING) ? call.cast(sum, a) : sum;
   }
 

@@ -18,8 +18,8 @@ import dev.sluice.internal.expression.Slots;
 import dev.sluice.internal.expression.Times;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Type.Kind;
+import dev.sluice.internal.function.Calendar;
 import dev.sluice.internal.function.Zone;
-import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalUnit;
@@ -192,16 +192,12 @@ final class TimestampFunctions {
     return c.strict(
         DOUBLE,
         (in, out, i) -> {
-          LocalDate end = zone.at(in[0].longs[i]).toLocalDate();
-          LocalDate start = zone.at(in[1].longs[i]).toLocalDate();
-          double months =
-              12.0 * (end.getYear() - start.getYear())
-                  + end.getMonthValue()
-                  - start.getMonthValue();
+          long end = zone.dayOf(in[0].longs[i]);
+          long start = zone.dayOf(in[1].longs[i]);
+          double months = (double) (Calendar.months(end) - Calendar.months(start));
           boolean lastDays =
-              end.getDayOfMonth() == end.lengthOfMonth()
-                  && start.getDayOfMonth() == start.lengthOfMonth();
-          if (end.getDayOfMonth() != start.getDayOfMonth() && !lastDays) {
+              Calendar.dayOfMonth(end + 1) == 1 && Calendar.dayOfMonth(start + 1) == 1;
+          if (Calendar.dayOfMonth(end) != Calendar.dayOfMonth(start) && !lastDays) {
             long seconds =
                 secondOfMonth(zone, in[0].longs[i], end)
                     - secondOfMonth(zone, in[1].longs[i], start);
@@ -215,9 +211,8 @@ final class TimestampFunctions {
         c.argOr(2, Constant.of(true)));
   }
 
-  private static long secondOfMonth(Zone zone, long instant, LocalDate date) {
-    return (date.getDayOfMonth() * Times.DAY + instant - zone.startOf(date.toEpochDay()))
-        / Times.SECOND;
+  private static long secondOfMonth(Zone zone, long instant, long day) {
+    return (Calendar.dayOfMonth(day) * Times.DAY + instant - zone.startOf(day)) / Times.SECOND;
   }
 
   private static TemporalUnit unit(Call c) {
@@ -250,6 +245,13 @@ final class TimestampFunctions {
                       return amount == Lanewise.UNSURE ? amount : Lanewise.sum(instant, amount);
                     })
                 .orElse(exact);
+    if (zone.isFixed() && (unit == ChronoUnit.MONTHS || unit == ChronoUnit.YEARS)) {
+      long months = unit == ChronoUnit.YEARS ? 12 : 1;
+      kernel =
+          Lanewise.integers(
+                  (count, instant) -> zone.plusMonths(instant, Lanewise.product(count, months)))
+              .orElse(exact);
+    }
     return c.named("timestampadd").strict(start.type(), kernel, c.arg(1, BIGINT), start);
   }
 

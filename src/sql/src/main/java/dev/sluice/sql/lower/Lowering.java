@@ -181,6 +181,9 @@ public final class Lowering {
 
   /** The test, but FALSE where it is NULL. */
   private static @Nullable Condition isTrue(Condition test) {
+    if ((test instanceof Condition.Not not ? not.term() : test) instanceof Condition.IsNull) {
+      return test;
+    }
     Column column = testedColumn(test);
     return column == null ? null : Condition.and(not(Condition.isNull(column)), test);
   }

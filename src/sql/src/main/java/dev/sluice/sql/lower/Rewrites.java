@@ -6,6 +6,7 @@ import dev.sluice.internal.expression.Expr.Constant;
 import dev.sluice.internal.expression.Program;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Type.Kind;
+import dev.sluice.internal.function.Branches;
 import dev.sluice.sql.functions.Call;
 import dev.sluice.sql.types.Session;
 import java.util.ArrayList;
@@ -58,8 +59,9 @@ final class Rewrites {
         && test.arguments().stream()
             .skip(1)
             .allMatch(each -> each instanceof Constant known && known.isPresent())) {
-      if (subject.is("CASE") && subject.type().is(Kind.STRING)) {
-        return inBranches(test, subject);
+      if (subject.type().is(Kind.STRING) && (subject.is("CASE") || isChoiceOfColumns(subject))) {
+        return inBranches(
+            test, subject.is("CASE") ? subject.arguments() : asCases(subject.arguments()));
       } else if (rewritable && isLongQuotient(subject)) {
         return estimated(test, subject);
       }
@@ -68,8 +70,8 @@ final class Rewrites {
   }
 
   /** {@code if(p, a, b) = 'x'} becomes {@code if(p, a = 'x', b = 'x')}, which copies no text. */
-  private Expr inBranches(Expr.Apply test, Expr.Apply choice) {
-    List<Expr> parts = new ArrayList<>(choice.arguments());
+  private Expr inBranches(Expr.Apply test, List<Expr> cases) {
+    List<Expr> parts = new ArrayList<>(cases);
     for (int k = 0; k < parts.size(); k++) {
       if (k % 2 == 1 || k == parts.size() - 1) {
         Expr.Apply branch = test.withFirst(parts.get(k));
@@ -80,7 +82,25 @@ final class Rewrites {
                 : rewrite(branch));
       }
     }
-    return Expr.Apply.of(choice.name(), Type.BOOLEAN, parts, choice.operation());
+    return Expr.Apply.of("CASE", Type.BOOLEAN, parts, Branches.CASE);
+  }
+
+  /** Whether this is a coalesce that gives a CASE nothing to compute twice. */
+  private static boolean isChoiceOfColumns(Expr subject) {
+    List<Expr> options = subject.arguments();
+    return subject.is("coalesce")
+        && options.subList(0, options.size() - 1).stream().allMatch(Expr.Input.class::isInstance);
+  }
+
+  /** The parts of the CASE that a coalesce is. */
+  private List<Expr> asCases(List<Expr> options) {
+    List<Expr> parts = new ArrayList<>();
+    for (Expr option : options.subList(0, options.size() - 1)) {
+      parts.add(call.invoke("isnotnull", option));
+      parts.add(option);
+    }
+    parts.add(options.getLast());
+    return parts;
   }
 
   /**
