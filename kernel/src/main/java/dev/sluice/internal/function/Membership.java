@@ -4,6 +4,7 @@ import dev.sluice.internal.Bits;
 import dev.sluice.internal.Branchless;
 import dev.sluice.internal.expression.Expr;
 import dev.sluice.internal.expression.Kernel;
+import dev.sluice.internal.expression.Lanewise;
 import dev.sluice.internal.expression.Node;
 import dev.sluice.internal.expression.Operation;
 import dev.sluice.internal.expression.Repeated;
@@ -12,6 +13,7 @@ import dev.sluice.internal.expression.Traits;
 import dev.sluice.internal.expression.Type;
 import dev.sluice.internal.expression.Utf8;
 import dev.sluice.internal.expression.ValueSet;
+import dev.sluice.internal.set.SmallSet;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +67,14 @@ public final class Membership implements Operation.Factory {
         && present.stream().allMatch(text -> text.length(0) <= Utf8.LONGEST_SHORT)) {
       long[] keys = present.stream().mapToLong(text -> Utf8.shortKey(text, 0)).toArray();
       return Kernel.testing((in, i) -> isAmong(Utf8.shortKey(in[0], i), keys));
+    }
+    if (type.storage() == Type.Storage.LONG && present.size() <= SmallSet.MAX_KEYS) {
+      SmallSet few =
+          SmallSet.tryOf(
+              present.stream().mapToLong(number -> number.longs[0]).toArray(), present.size());
+      if (few != null) {
+        return Lanewise.integers((number, _) -> few.holds(number));
+      }
     }
     ValueSet members = set();
     Kernel lookUp = Kernel.testing((in, i) -> members.contains(in[0], i));
