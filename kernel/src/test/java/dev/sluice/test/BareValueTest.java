@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.DataException;
+import dev.sluice.Filter;
+import dev.sluice.Filtered;
+import dev.sluice.InvalidStepException;
 import dev.sluice.Op;
 import dev.sluice.Step;
 import dev.sluice.test.support.ArrowTest;
@@ -22,15 +25,20 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.impl.UnionListWriter;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A bare value decides how the cells of a text column are read. */
 class BareValueTest extends ArrowTest {
@@ -70,6 +78,10 @@ class BareValueTest extends ArrowTest {
       x in [$5, 5%, true, abc] | $5.00;5.0%;y;abc;€5;6%                                    | 0123
       x not in [2024-03-05, 7] | 5.3.2024;07;x                                             | 2
       x >= 2024-03             | 2024-02;2024-Q1                                           | 1
+      x = PEN001               | PEN001;PEN01;PEN1                                         | 0
+      x = PEN1                 | PEN001;PEN1                                               | 1
+      x > CAD001               | BOX200;CAD002                                             | 1
+      x > Maybach 57           | Mazda 3;Marina 1                                          | 0
       """)
   void keeps(String where, String cells, String rows) {
     assertThat(
@@ -99,6 +111,34 @@ class BareValueTest extends ArrowTest {
     assertThatThrownBy(() -> kept(column(TEXT, good, null, bad), where))
         .isInstanceOf(DataException.class)
         .hasMessageContainingAll("row 3", "'" + bad + "'", advice, "quote the value");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Jan 2023",
+        "Jan-23",
+        "01Jan2023",
+        "January 1st, 2023",
+        "Wed Mar 7 10:09:17 PST 2018",
+        "1/2023",
+        "2023年1月1日",
+        "9am",
+        "9 p.m.",
+        "100 kr",
+        "Rs. 100",
+        "10 MB",
+        "100k",
+        "1 000",
+        "1_000"
+      })
+  void whatIsNearlyAQuantityOrdersOnlyInQuotes(String value) {
+    Table table = column(TEXT, "~", value);
+    assertThatThrownBy(() -> kept(table, "x > " + value))
+        .isInstanceOf(InvalidStepException.class)
+        .hasMessageContaining("quote it");
+    assertThat(kept(table, "x > '" + value + "'")).containsExactly(0);
+    assertThat(kept(table, "x = " + value)).containsExactly(1);
   }
 
   @Test
@@ -176,6 +216,28 @@ class BareValueTest extends ArrowTest {
     assertThat(kept(table, "x contains 0x39")).containsExactly(0, 2);
     assertThat(kept(table, Step.column("x", Op.CONTAINS, "th"))).containsExactly(0);
     assertThat(kept(table, Step.where("x != Smith 9"), Step.where("x > 9"))).containsExactly(1);
+  }
+
+  @Test
+  void bytesWithinAListAreSearchedAsTheTextThatTheyHold() {
+    try (ListVector names = ListVector.empty("x", allocator)) {
+      UnionListWriter writer = names.getWriter();
+      for (String name : List.of("John Smith", "Ann")) {
+        writer.startList();
+        writer.writeVarBinary(name.getBytes(UTF_8));
+        writer.endList();
+      }
+      names.setValueCount(2);
+      Map.of("Smith", 1, "n", 2, "4a", 0, "0x416e6e", 1)
+          .forEach(
+              (sought, rows) -> {
+                try (Filtered kept =
+                    Filter.where("x contains " + sought)
+                        .apply(VectorSchemaRoot.of(names), allocator)) {
+                  assertThat(kept.rows().getRowCount()).as(sought).isEqualTo(rows);
+                }
+              });
+    }
   }
 
   @Test

@@ -25,10 +25,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a where step its meaning for the type of its column. */
 public final class WherePlanner {
-  /** Marks between digits, a date's three parts, a clock, or a digit with a currency or a %. */
+  /** What a user means as a quantity, though it cannot be read as one. */
   private static final Pattern NEARLY_QUANTITY =
       Pattern.compile(
-          "[-+(]?\\d++(?:[.,'][\\d.,']++)\\)?|\\d{1,4}([-/.])\\w{1,9}\\1\\d{1,4}(?:[T ].*)?|\\d++:\\d.*|(?=.*\\d).*[\\p{Sc}%].*");
+          String.join(
+              "|",
+              // Marks between digits, or a digit with a currency or a %.
+              "[-+(]?\\d++(?:[.,'_][\\d.,'_]++|(?:\\h\\d{3})++(?:[.,]\\d++)?)\\)?",
+              "(?=.*\\d).*[\\p{Sc}%].*",
+              // A number with a unit, as in 100 kr, 10 MB, 1.5k and Rs. 100.
+              "[-+]?\\d[\\d.,]*+(?:\\h\\p{L}{1,3}\\.?|k)",
+              "(?:kr|rs|fr|zł)\\.?\\h\\d[\\d.,]*+",
+              // A date's three parts, a month before its year, or a month's name beside a number.
+              "\\d{1,4}([-/.])\\w{1,9}\\1\\d{1,4}(?:[T ].*)?",
+              "\\d\\d?[-/]\\d{4}",
+              "\\d{4}[年년].*",
+              "(?=.*\\d).*(?<!\\p{L})(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?"
+                  + "|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?!\\p{L}).*",
+              // A clock.
+              "\\d++(?::\\d.*|\\h?[ap]\\.?m\\.?)"),
+          Pattern.CASE_INSENSITIVE);
 
   private final QuantityReader reader = new QuantityReader();
   private final Column column;

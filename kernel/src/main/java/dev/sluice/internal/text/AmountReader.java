@@ -20,6 +20,8 @@ public final class AmountReader {
 
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d{1,9}+)?+");
+  private static final Pattern LEADING_ZERO = Pattern.compile("[+-]?0\\d");
+
   private static final String CURRENCY = "[A-Z]{0,2}\\p{Sc}|[A-Z]{3}";
 
   /** Accountants put a negative amount in brackets, and some programs put its sign last. */
@@ -59,6 +61,10 @@ public final class AmountReader {
     if (measure == null || !signs.matches("[-+\u2212]?|\\(\\)")) {
       return null;
     }
+    // PEN001 is an article, though PEN is a currency.
+    if (isCode(measure.currency()) && hasLeadingZero(part("digits"))) {
+      return null;
+    }
     boolean negative = !signs.isEmpty() && !signs.equals("+");
     String digits = part("digits");
     BigDecimal withPoint = value(digits, '.', negative);
@@ -71,6 +77,10 @@ public final class AmountReader {
     }
     boolean usesPoint = withPoint != null && POINT_CURRENCIES.contains(part("before"));
     return Quantity.of(measure, withPoint, usesPoint ? null : withComma);
+  }
+
+  static boolean hasLeadingZero(String number) {
+    return LEADING_ZERO.matcher(number).lookingAt();
   }
 
   private String part(String name) {

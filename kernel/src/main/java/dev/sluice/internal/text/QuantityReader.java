@@ -14,7 +14,6 @@ public final class QuantityReader {
   private static final int NANO_DIGITS = 9;
   private static final Words YES = new Words("true", "t", "yes", "y", "1");
   private static final Words NO = new Words("false", "f", "no", "n", "0");
-  private static final Pattern LEADING_ZERO = Pattern.compile("[+-]?0\\d");
   private static final Pattern WEEKDAY =
       Pattern.compile(
           "(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\\.?,? ++",
@@ -42,7 +41,7 @@ public final class QuantityReader {
     boolean isCode =
         amount != null
             && amount.measure().kind() == Kind.NUMBER
-            && (LEADING_ZERO.matcher(text).lookingAt() || AmountReader.plainNumber(text) == null);
+            && (AmountReader.hasLeadingZero(text) || AmountReader.plainNumber(text) == null);
     return isCode ? null : amount;
   }
 

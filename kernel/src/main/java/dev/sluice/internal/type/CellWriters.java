@@ -13,7 +13,14 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /** Defines display text for every layout. Values inside lists, structs and maps are JSON. */
 public final class CellWriters {
-  private CellWriters() {}
+  private static final CellWriters DISPLAY = new CellWriters(/* bytesAsText= */ false);
+  private static final CellWriters SEARCH = new CellWriters(/* bytesAsText= */ true);
+
+  private final boolean bytesAsText;
+
+  private CellWriters(boolean bytesAsText) {
+    this.bytesAsText = bytesAsText;
+  }
 
   /** Writes a cell that is known not to be NULL. */
   @FunctionalInterface
@@ -22,14 +29,19 @@ public final class CellWriters {
   }
 
   public static CellWriter of(Values values) {
-    return writer(values, false);
+    return DISPLAY.writer(values, false);
   }
 
   public static CellWriter ofJson(Values values) {
-    return writer(values, true);
+    return DISPLAY.writer(values, true);
   }
 
-  private static CellWriter writer(Values values, boolean json) {
+  /** As {@link #of}, but binary values stand as the text that they may hold, and not in hex. */
+  public static CellWriter ofBytesAsText(Values values) {
+    return SEARCH.writer(values, false);
+  }
+
+  private CellWriter writer(Values values, boolean json) {
     return switch (values) {
       case Values.Nulls _ -> (_, _) -> false;
       case Values.Indirect indirect -> {
@@ -64,7 +76,7 @@ public final class CellWriters {
     };
   }
 
-  private static Printer scalar(Values values) {
+  private Printer scalar(Values values) {
     Domain domain = Domain.of(values.type());
     if (domain instanceof Counted counted && !counted.isWide()) {
       ScalarText.IntegerPrinter printer = ScalarText.printer(counted);
@@ -82,19 +94,19 @@ public final class CellWriters {
               Segments.floating(floats.data(), floats.width(), row), floats.width(), out);
     }
     ByteCells cells = new ByteCells(values);
-    if (domain instanceof Domain.Text) {
+    if (Uuids.areIn(values.vector().getField())) {
+      return (row, out) -> out.append(Uuids.text(cells.bytes(row)));
+    }
+    if (domain instanceof Domain.Text || (bytesAsText && domain instanceof Domain.Binary)) {
       return (row, out) -> {
         int length = cells.moveTo(row);
         out.append(cells.segment(), cells.start(), length);
       };
     }
-    if (Uuids.areIn(values.vector().getField())) {
-      return (row, out) -> out.append(Uuids.text(cells.bytes(row)));
-    }
     return (row, out) -> out.append(ScalarText.ofBytes(cells.bytes(row), domain));
   }
 
-  private static Printer jsonScalar(Values values) {
+  private Printer jsonScalar(Values values) {
     Printer printer = scalar(values);
     Domain domain = Domain.of(values.type());
     boolean bare =
@@ -111,7 +123,7 @@ public final class CellWriters {
     };
   }
 
-  private static Printer json(Values values) {
+  private Printer json(Values values) {
     CellWriter writer = writer(values, true);
     return (row, out) -> {
       if (!writer.write(row, out)) {
@@ -120,11 +132,11 @@ public final class CellWriters {
     };
   }
 
-  private static Printer list(Values.Sequences lists) {
+  private Printer list(Values.Sequences lists) {
     return sequence(lists, '[', json(lists.items()), ']');
   }
 
-  private static Printer map(Values.Sequences maps) {
+  private Printer map(Values.Sequences maps) {
     List<Values> entries = ((Values.Structs) maps.items()).fields();
     CellWriter keys = writer(entries.get(0), false);
     Printer values = json(entries.get(1));
@@ -137,7 +149,7 @@ public final class CellWriters {
     return sequence(maps, '{', entry, '}');
   }
 
-  private static Printer sequence(Values.Sequences lists, char open, Printer item, char close) {
+  private Printer sequence(Values.Sequences lists, char open, Printer item, char close) {
     return (row, out) -> {
       long end = lists.end(row);
       int start = (int) Objects.checkFromToIndex(lists.start(row), end, lists.items().length());
@@ -149,8 +161,8 @@ public final class CellWriters {
     };
   }
 
-  private static Printer struct(Values.Structs structs) {
-    List<Printer> fields = structs.fields().stream().map(CellWriters::json).toList();
+  private Printer struct(Values.Structs structs) {
+    List<Printer> fields = structs.fields().stream().map(this::json).toList();
     List<String> names =
         structs.fields().stream()
             .map(
