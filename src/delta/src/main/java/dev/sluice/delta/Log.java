@@ -75,6 +75,12 @@ final class Log extends DefaultEngine {
 
   private SnapshotImpl withMetadata(SnapshotImpl loaded, Metadata metadata, boolean isLatest) {
     var segment = loaded.getLazyLogSegment();
+    SnapshotQueryContext query =
+        isLatest
+            ? SnapshotQueryContext.forLatestSnapshot(LogFiles.ROOT)
+            : SnapshotQueryContext.forVersionSnapshot(LogFiles.ROOT, loaded.getVersion());
+    // Kernel reports this after a commit, and would fail one that it has made.
+    query.setResolvedVersion(loaded.getVersion());
     return new SnapshotImpl(
         loaded.getDataPath(),
         loaded.getVersion(),
@@ -83,9 +89,7 @@ final class Log extends DefaultEngine {
         loaded.getProtocol(),
         metadata,
         loaded.getCommitter(),
-        isLatest
-            ? SnapshotQueryContext.forLatestSnapshot(LogFiles.ROOT)
-            : SnapshotQueryContext.forVersionSnapshot(LogFiles.ROOT, loaded.getVersion()),
+        query,
         Optional.empty());
   }
 

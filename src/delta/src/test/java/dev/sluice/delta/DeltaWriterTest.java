@@ -298,6 +298,20 @@ class DeltaWriterTest extends TableTestBase {
   }
 
   @Test
+  void aTableWithAVoidColumnTakesMoreRows() throws IOException {
+    append("id,old\n1,a\n");
+    Path commit = path().resolve("_delta_log/00000000000000000000.json");
+    Files.writeString(
+        commit, Files.readString(commit).replaceFirst("old(\\\\\",.*?)string", "none$1void"));
+
+    append("id\n2\n");
+    append("id,name\n3,c\n");
+
+    assertThat(table(path()).schemaText()).contains("void");
+    assertThat(rows(path())).containsExactly("1|null|null", "2|null|null", "3|null|c");
+  }
+
+  @Test
   void aConstraintHoldsForMembersMissingColumnsAndReplacements() throws IOException {
     Path input =
         Files.writeString(folder.resolve("in.jsonl"), "{\"id\":1,\"s\":{\"a\":1,\"b\":2}}");
