@@ -76,9 +76,17 @@
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <configuration>
-            <!-- Only the top package is public API. -->
+            <!-- Only the top package is public API. Javadoc reads the others from the jar, as
+                 their sources use the relocated grammar. -->
             <sourceFileIncludes>dev/sluice/sql/*.java</sourceFileIncludes>
             <disableSourcepathUsage>true</disableSourcepathUsage>
+            <additionalDependencies>
+              <additionalDependency>
+                <groupId>dev.sluice</groupId>
+                <artifactId>sluice-sql</artifactId>
+                <version>${project.version}</version>
+              </additionalDependency>
+            </additionalDependencies>
           </configuration>
         </plugin>
       </plugins>
