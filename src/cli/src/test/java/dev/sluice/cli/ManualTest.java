@@ -96,8 +96,8 @@ class ManualTest {
       if (example.startsWith("f.add(")) {
         compile(
             """
-            package dev.sluice.sql;
-            import static dev.sluice.sql.Type.*;
+            package dev.sluice.sql.functions;
+            import static dev.sluice.internal.expression.Type.*;
             import java.util.*;
             class Example { void define(Functions f) { %s } }
             """

@@ -94,6 +94,8 @@ class SparkCommitsTest extends PipelineTestBase {
 
     // Back across a rebuild, and by time, where the commit names no version.
     done(refresh());
+    // Delta prints the time in the JVM's zone, and reads it back in the session's.
+    spark.conf().set("spark.sql.session.timeZone", ZoneId.systemDefault().getId());
     Instant second = Files.getLastModifiedTime(commitFile("raw", 1)).toInstant();
     sql("RESTORE @raw TO TIMESTAMP AS OF '" + second.plusMillis(1) + "'");
     succeed();
